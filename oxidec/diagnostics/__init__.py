@@ -1,0 +1,1 @@
+"""Spans, diagnostics as data, and their renderers."""

@@ -1,0 +1,1 @@
+"""Helpers that know nothing of Rust or of GPUs."""

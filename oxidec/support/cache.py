@@ -1,0 +1,78 @@
+"""The on-disk cache: immutable blobs under names that hash all that shaped them.
+
+A missing, stale, damaged, read-only or contended cache changes nothing but the time: `load`
+answers `None` for anything but a whole entry, and `store` renames into place or gives up.
+"""
+
+from __future__ import annotations
+
+import os
+import zlib
+from collections.abc import Iterable
+from contextlib import suppress
+
+PACKAGE_DIR = os.path.dirname(os.path.dirname(os.path.abspath(__file__)))
+SHIPPED_DIR = os.path.join(PACKAGE_DIR, "prebuilt")
+"""Entries made when the wheel was built, so that a user's first run builds none."""
+
+_CHECKSUM_BYTES = 4
+
+
+def cache_dir() -> str:
+    if chosen := os.environ.get("OXIDEC_CACHE_DIR"):
+        return chosen
+    base = os.environ.get("XDG_CACHE_HOME") or os.path.join(os.path.expanduser("~"), ".cache")
+    return os.path.join(base, "oxidec")
+
+
+def digest(parts: Iterable[bytes]) -> str:
+    from hashlib import sha256
+
+    state = sha256()
+    for part in parts:
+        state.update(len(part).to_bytes(8, "little"))
+        state.update(part)
+    return state.hexdigest()[:32]
+
+
+def package_digest(*places: str) -> str:
+    """Hashes the sources in the named files and folders of this package."""
+    paths = []
+    for place in places:
+        root = os.path.join(PACKAGE_DIR, place)
+        if os.path.isfile(root):
+            paths.append(root)
+        for folder, subfolders, names in os.walk(root):
+            subfolders[:] = [name for name in subfolders if name != "__pycache__"]
+            paths += [os.path.join(folder, n) for n in names if n.endswith((".py", ".rs", ".lark"))]
+    parts = []
+    for path in sorted(paths):
+        with open(path, "rb") as file:
+            parts += [path[len(PACKAGE_DIR) :].replace(os.sep, "/").encode(), file.read()]
+    return digest(parts)
+
+
+def _checksum(data: bytes) -> bytes:
+    return zlib.crc32(data).to_bytes(_CHECKSUM_BYTES, "little")
+
+
+def load(name: str) -> bytes | None:
+    for folder in (SHIPPED_DIR, cache_dir()):
+        with suppress(OSError), open(os.path.join(folder, name), "rb") as file:
+            checksum, data = file.read(_CHECKSUM_BYTES), file.read()
+            if checksum == _checksum(data):
+                return data
+    return None
+
+
+def store(name: str, data: bytes) -> None:
+    folder = cache_dir()
+    partial = os.path.join(folder, f".{name}.{os.urandom(8).hex()}")
+    try:
+        os.makedirs(folder, mode=0o700, exist_ok=True)
+        with open(partial, "xb") as file:
+            file.write(_checksum(data) + data)
+        os.replace(partial, os.path.join(folder, name))
+    except OSError:
+        with suppress(OSError):
+            os.unlink(partial)
