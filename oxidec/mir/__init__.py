@@ -1,0 +1,1 @@
+"""MIR: its construction, drops, constant evaluation, layout and instantiation."""

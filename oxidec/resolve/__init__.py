@@ -1,0 +1,1 @@
+"""Crates, modules and names: from files to an expanded AST whose paths point at definitions."""

@@ -1,0 +1,1 @@
+"""Types, traits and inference: from resolved items to typed bodies."""
