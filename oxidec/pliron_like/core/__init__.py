@@ -1,0 +1,1 @@
+"""Types, values, ops, blocks and regions, their text form and their verifier."""

@@ -1,0 +1,1 @@
+"""Rewrites of the IR, each a plain function. `pipeline` puts them in order."""
