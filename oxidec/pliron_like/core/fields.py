@@ -32,7 +32,7 @@ REQUIRED: Any = object()
 
 
 class Field:
-    """A part of an op. `like` names the field that gives its type; `accepts` is the type or kind."""
+    """A part of an op. `like` names the field that gives its type; `accepts` is a type or kind."""
 
     __slots__ = ("accepts", "default", "is_variadic", "like", "name", "role")
 

@@ -17,7 +17,7 @@ AtomicOperation = Literal[
 
 
 class Slot(Op, name="mir.slot", traits=READS):
-    """Unwritten stack memory that lasts until the function returns. It stands in the entry block."""
+    """Unwritten stack memory that lasts as long as the call. It stands in the entry block."""
 
     size: int = attribute()
     align: int = attribute()

@@ -1,0 +1,55 @@
+"""What the integer ops give for constants. Floats are left to LLVM."""
+
+from __future__ import annotations
+
+import operator
+from collections.abc import Callable
+
+from oxidec.pliron_like.core.ir import Op
+from oxidec.pliron_like.core.values import Constant
+from oxidec.pliron_like.dialects import mir
+
+
+def _signed_quotient(a: Constant, b: Constant) -> int:
+    magnitude = abs(a.signed) // abs(b.signed)
+    return -magnitude if (a.signed < 0) != (b.signed < 0) else magnitude
+
+
+BINARY: dict[type[Op], Callable[[Constant, Constant], int | None]] = {
+    mir.Add: lambda a, b: a.bits + b.bits,
+    mir.Sub: lambda a, b: a.bits - b.bits,
+    mir.Mul: lambda a, b: a.bits * b.bits,
+    mir.And: lambda a, b: a.bits & b.bits,
+    mir.Or: lambda a, b: a.bits | b.bits,
+    mir.Xor: lambda a, b: a.bits ^ b.bits,
+    mir.UDiv: lambda a, b: a.bits // b.bits if b.bits else None,
+    mir.URem: lambda a, b: a.bits % b.bits if b.bits else None,
+    mir.SDiv: lambda a, b: _signed_quotient(a, b) if b.bits else None,
+    mir.SRem: lambda a, b: a.signed - _signed_quotient(a, b) * b.signed if b.bits else None,
+    mir.Shl: lambda a, b: a.bits << b.bits if b.bits < a.type.bits else None,
+    mir.LShr: lambda a, b: a.bits >> b.bits if b.bits < a.type.bits else None,
+    mir.AShr: lambda a, b: a.signed >> b.bits if b.bits < a.type.bits else None,
+    mir.UMin: lambda a, b: min(a.bits, b.bits),
+    mir.UMax: lambda a, b: max(a.bits, b.bits),
+    mir.SMin: lambda a, b: min(a.signed, b.signed),
+    mir.SMax: lambda a, b: max(a.signed, b.signed),
+}
+"""Each gives a number still to be wrapped, or `None` where the op is undefined."""
+
+_OPERATORS: dict[str, Callable[[int, int], int]] = {
+    name: getattr(operator, name)
+    for name in ("eq", "ne", "lt", "le", "gt", "ge", "add", "sub", "mul")
+}
+
+
+def compare(predicate: str, a: Constant, b: Constant) -> bool:
+    left, right = (a.signed, b.signed) if predicate[0] == "s" else (a.bits, b.bits)
+    return bool(_OPERATORS[predicate[-2:]](left, right))
+
+
+def with_overflow(operation: str, a: Constant, b: Constant) -> tuple[int, bool]:
+    is_signed = operation[0] == "s"
+    left, right = (a.signed, b.signed) if is_signed else (a.bits, b.bits)
+    exact = _OPERATORS[operation[1:]](left, right)
+    lowest = -(1 << (a.type.bits - 1)) if is_signed else 0
+    return exact, not lowest <= exact <= lowest + a.type.mask

@@ -1,0 +1,122 @@
+"""Inlines calls, within a budget that keeps the module's growth linear.
+
+Callers are visited after their callees have been simplified, so what is copied is already small.
+A call that the budget leaves is LLVM's to judge.
+"""
+
+from __future__ import annotations
+
+from collections import Counter
+
+from oxidec.pliron_like.analysis.calls import CallGraph
+from oxidec.pliron_like.core.dominators import reverse_postorder
+from oxidec.pliron_like.core.ir import Block, Edge, Op, Region
+from oxidec.pliron_like.core.location import Location, inlined
+from oxidec.pliron_like.core.values import Value
+from oxidec.pliron_like.dialects import cf, mir
+
+TRIVIAL_SIZE = 12
+"""A callee of this many ops costs little more than its call, and is always inlined."""
+LARGEST_SHARED_CALLEE = 600
+LARGEST_CALLER = 20_000
+BASE_BUDGET = 60_000
+BUDGET_PER_OP = 4
+
+
+def size_of(function: mir.Function) -> int:
+    return sum(1 for block in function.body.blocks for _ in block)
+
+
+class Inliner:
+    def __init__(self, graph: CallGraph) -> None:
+        self._graph = graph
+        self._uses = Counter(target for targets in graph.references.values() for target in targets)
+        self._sizes: dict[mir.Function, int] = {}
+        self._budget = BASE_BUDGET + BUDGET_PER_OP * sum(map(size_of, graph.functions()))
+
+    def finished(self, function: mir.Function) -> None:
+        """From now on `function` may be inlined."""
+        if function.inline != "never" and function not in self._graph.recursive:
+            self._sizes[function] = size_of(function)
+
+    def inline_calls(self, caller: mir.Function) -> bool:
+        ops = list(caller.body.ops())
+        size = len(ops)
+        chosen = []
+        for op in ops:
+            if type(op) is mir.Call and self._is_worthwhile(op.callee, size):
+                size += self._sizes[op.callee]
+                self._budget -= self._sizes[op.callee]
+                chosen.append(op)
+        # Last first, so that splitting a long block moves each op only once.
+        for call in reversed(chosen):
+            inline_call(call)
+        return bool(chosen)
+
+    def _is_worthwhile(self, callee: mir.Function, caller_size: int) -> bool:
+        size = self._sizes.get(callee)
+        if size is None or size <= TRIVIAL_SIZE:
+            return size is not None
+        is_wanted = size <= LARGEST_SHARED_CALLEE or callee.inline or self._uses[callee] == 1
+        return bool(is_wanted) and size <= min(self._budget, LARGEST_CALLER - caller_size)
+
+
+def inline_call(call: mir.Call) -> None:
+    block, body = call.block, call.callee.body
+    assert block is not None and call.next is not None
+    cloner = Cloner(block.region, call.location)
+    cloner.values.update(zip(body.entry.arguments, call.operands, strict=True))
+    if len(body.blocks) == 1 and isinstance(last := body.entry.last, cf.Return):
+        for op in body.entry:
+            if op is not last:
+                cloner.clone_op(op, block, call)
+        call.replace_with(cloner.mapped(last.operands))
+        return
+    after = block.region.add_block(call.types)
+    after.take_tail(call.next)
+    call.replace_with(after.arguments)
+    for copy in cloner.clone_blocks(body, block):
+        if isinstance(last := copy.last, cf.Return):
+            mir.FunctionBuilder.before(last).jump(after, last.operands)
+            last.erase()
+
+
+class Cloner:
+    """Copies ops into `region`, as if inlined at `call_site`. Slots go to the entry block."""
+
+    def __init__(self, region: Region, call_site: Location | None = None) -> None:
+        self.values: dict[Value, Value] = {}
+        self.blocks: dict[Block, Block] = {}
+        self._region = region
+        self._call_site = call_site
+
+    def mapped(self, values: list[Value]) -> list[Value]:
+        return [self.values.get(value, value) for value in values]
+
+    def clone_blocks(self, source: Region, entry: Block) -> list[Block]:
+        """Continues `entry` with the ops of `source`, whose arguments must already be mapped."""
+        order = reverse_postorder(source)
+        self.blocks[source.entry] = entry
+        for block in order[1:]:
+            copy = self.blocks[block] = self._region.add_block(a.type for a in block.arguments)
+            self.values.update(zip(block.arguments, copy.arguments, strict=True))
+        for block in order:
+            for op in block:
+                self.clone_op(op, self.blocks[block], None)
+        return [self.blocks[block] for block in order]
+
+    def clone_op(self, op: Op, block: Block, before: Op | None) -> None:
+        edges = [Edge(self.blocks[edge.target], self.mapped(edge.operands)) for edge in op.edges]
+        copy = op.copy(self.mapped(op.operands), edges)
+        if self._call_site is not None:
+            copy.location = inlined(op.location, self._call_site)
+        self.values.update(zip(op.results, copy.results, strict=True))
+        if type(op) is mir.Slot:
+            block, before = self._region.entry, self._region.entry.first
+        block.insert(copy, before)
+        for original, region in zip(op.regions, copy.regions, strict=True):
+            inner = Cloner(region, self._call_site)
+            inner.values = self.values
+            entry = region.add_block(argument.type for argument in original.entry.arguments)
+            self.values.update(zip(original.entry.arguments, entry.arguments, strict=True))
+            inner.clone_blocks(original, entry)

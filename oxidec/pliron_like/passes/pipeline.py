@@ -1,0 +1,41 @@
+"""The passes that every target needs, in order."""
+
+from __future__ import annotations
+
+from oxidec.pliron_like.analysis.calls import CallGraph
+from oxidec.pliron_like.core.ir import Module
+from oxidec.pliron_like.dialects import mir
+from oxidec.pliron_like.passes.dead_code import remove_dead_code, remove_dead_symbols
+from oxidec.pliron_like.passes.fold import fold
+from oxidec.pliron_like.passes.inline import Inliner
+from oxidec.pliron_like.passes.manager import PassManager
+from oxidec.pliron_like.passes.promote_slots import promote_slots
+from oxidec.pliron_like.passes.simplify_cfg import simplify_cfg
+from oxidec.pliron_like.passes.split_slots import split_slots
+
+_ROUNDS = 5
+"""Each round frees the slots whose addresses the round before found in other slots."""
+
+
+def optimize(module: Module, *, verify_each: bool = False) -> None:
+    """Inlines, promotes slots to values and drops all that no kernel or export reaches."""
+    manager = PassManager(module, verify_each=verify_each)
+    graph = CallGraph(symbol for symbol in module.symbols.values() if symbol.is_root())
+    inliner = Inliner(graph)
+    for function in graph.functions():
+        manager.run(function, fold, simplify_cfg, inliner.inline_calls)
+        _simplify(manager, function)
+        inliner.finished(function)
+    remove_dead_symbols(module)
+
+
+def _simplify(manager: PassManager, function: mir.Function) -> None:
+    manager.run(function, simplify_cfg, promote_slots)
+    for _ in range(_ROUNDS):
+        manager.run(function, fold, simplify_cfg, remove_dead_code)
+        if not manager.run(function, split_slots, promote_slots):
+            break
+    else:
+        manager.run(function, remove_dead_code)
+    if manager.run(function, fold, simplify_cfg):
+        manager.run(function, remove_dead_code)

@@ -1,0 +1,125 @@
+"""Turns scalar slots into SSA values, with block arguments where their stores meet.
+
+Arguments go on the iterated dominance frontier of the stores. Those that nothing reads are left
+for `remove_dead_code`. Every block must be reachable.
+"""
+
+from __future__ import annotations
+
+from oxidec.pliron_like.core.dominators import Dominators
+from oxidec.pliron_like.core.ir import Block, Op
+from oxidec.pliron_like.core.types import Type
+from oxidec.pliron_like.core.values import Value, undefined
+from oxidec.pliron_like.dialects import mir
+
+
+class _Variable:
+    def __init__(self, slot: mir.Slot, type: Type) -> None:
+        self.slot = slot
+        self.type = type
+        self.current: Value = undefined(type)
+        self.stored_in: dict[Block, None] = {}
+        self.crosses_blocks = False
+        self.is_read_early = False
+        """Whether some load is not dominated by the one block that has stored so far."""
+
+
+def promote_slots(function: mir.Function) -> bool:
+    variables: dict[Value, _Variable] = {}
+    for op in function.body.entry:
+        if type(op) is mir.Slot and (held := _scalar_held(op)) is not None:
+            variables[op.address] = _Variable(op, held)
+    if not variables:
+        return False
+    dominators = Dominators(function.body)
+    accesses = _gather_accesses(dominators, variables)
+    arguments = _place_arguments(dominators, list(variables.values()))
+    _rename(dominators, accesses, arguments)
+    for variable in variables.values():
+        variable.slot.erase()
+    return True
+
+
+def _scalar_held(slot: mir.Slot) -> Type | None:
+    """The one type as which the slot is loaded and stored, if that is all that is done with it."""
+    held = None
+    for user in slot.address.users:
+        if type(user) is mir.Load and not user.volatile:
+            accessed = user.type
+        elif type(user) is mir.Store and not user.volatile and user.operands[1] is not slot.address:
+            accessed = user.operands[1].type
+        else:
+            return None
+        if held is not None and accessed is not held:
+            return None
+        held = accessed
+    return held
+
+
+Accesses = dict[Block, list[tuple[Op, _Variable]]]
+
+
+def _gather_accesses(dominators: Dominators, variables: dict[Value, _Variable]) -> Accesses:
+    accesses: Accesses = {}
+    for block in dominators.order:
+        found = accesses[block] = []
+        for op in block:
+            if type(op) in (mir.Load, mir.Store) and (variable := variables.get(op.operands[0])):
+                found.append((op, variable))
+                if type(op) is mir.Store:
+                    variable.stored_in[block] = None
+                elif block not in variable.stored_in:
+                    stored_in = variable.stored_in
+                    is_settled = len(stored_in) == 1 and dominators.dominates(*stored_in, block)
+                    variable.crosses_blocks = True
+                    variable.is_read_early |= not is_settled
+    return accesses
+
+
+def _place_arguments(
+    dominators: Dominators, variables: list[_Variable]
+) -> dict[Block, list[tuple[_Variable, Value]]]:
+    needy = [v for v in variables if v.is_read_early or (v.crosses_blocks and len(v.stored_in) > 1)]
+    frontiers = dominators.frontiers() if needy else {}
+    arguments: dict[Block, list[tuple[_Variable, Value]]] = {}
+    for variable in needy:
+        pending = list(variable.stored_in)
+        placed = set()
+        for block in pending:
+            for join in frontiers[block]:
+                if join not in placed:
+                    placed.add(join)
+                    pending.append(join)
+                    argument = join.add_argument(variable.type)
+                    arguments.setdefault(join, []).append((variable, argument))
+    return arguments
+
+
+def _rename(
+    dominators: Dominators,
+    accesses: Accesses,
+    arguments: dict[Block, list[tuple[_Variable, Value]]],
+) -> None:
+    undo: list[tuple[_Variable, Value]] = []
+    open_blocks: list[tuple[Block, int]] = []
+    for block in dominators.preorder():
+        parent = dominators.parent(block)
+        while open_blocks and open_blocks[-1][0] is not parent:
+            _, height = open_blocks.pop()
+            while len(undo) > height:
+                variable, earlier = undo.pop()
+                variable.current = earlier
+        open_blocks.append((block, len(undo)))
+        for variable, argument in arguments.get(block, ()):
+            undo.append((variable, variable.current))
+            variable.current = argument
+        for op, variable in accesses[block]:
+            if type(op) is mir.Load:
+                op.results[0].replace_with(variable.current)
+            else:
+                undo.append((variable, variable.current))
+                variable.current = op.operands[1]
+            op.erase()
+        for edge in block.terminator.edges:
+            for variable, _ in arguments.get(edge.target, ()):
+                edge.append_operand(variable.current)
