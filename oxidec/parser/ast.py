@@ -1,7 +1,7 @@
 """The abstract syntax of Rust, editions 2021 and 2024.
 
 The tree is a tree: no node is shared, so the resolver may write on it. The slots that it fills
-(`res`, `unresolved`, `target`, `definition`) come last and are empty after parsing.
+(`res`, `unresolved`, `traits`, `target`, `consts`, `definition`) come last, and start empty.
 
 Parentheses leave no node; they widen the span of what they enclose. An `Error*` node stands for
 syntax that was already reported, so later phases stay silent about it. Hygiene is
@@ -96,6 +96,7 @@ class Attribute(Node):
     args: list[TokenTree]
     is_inner: bool = False
     is_unsafe: bool = False
+    consts: Any = ()
 
     @property
     def name(self) -> str:
@@ -213,6 +214,7 @@ class PathSegment(Node):
     span: Span
     ident: Ident
     args: GenericArgs | None = None
+    traits: Any = None
 
 
 class GenericArgs(Node):
@@ -509,7 +511,10 @@ class MacroStmt(Stmt):
 
 
 class Block(Node):
-    """Empty statements are dropped. `attrs` are inner ones; a function's move to the function."""
+    """Empty statements are dropped. `attrs` are inner ones; a function's move to the function.
+
+    A syntax error takes the rest of its block with it, and leaves an `ErrorExpr` as the tail.
+    """
 
     span: Span
     stmts: list[Stmt]
@@ -810,15 +815,10 @@ class FnSig(Node):
 
 
 class Fn(Item):
-    """With lazy bodies, `body` is the unparsed `Group`, for `parse_body`.
-
-    A body with a syntax error is a block that holds one `ErrorExpr`.
-    """
-
     ident: Ident
     generics: Generics
     sig: FnSig
-    body: Block | Group | None
+    body: Block | None
     definition: Any = None
 
 

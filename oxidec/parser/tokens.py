@@ -23,66 +23,12 @@ LITERAL = "literal"
 DOLLAR_CRATE = "$crate"
 CLOSERS = {"(": ")", "[": "]", "{": "}"}
 
-KEYWORDS = frozenset(
-    [
-        "_",
-        "as",
-        "async",
-        "await",
-        "break",
-        "const",
-        "continue",
-        "crate",
-        "dyn",
-        "else",
-        "enum",
-        "extern",
-        "false",
-        "fn",
-        "for",
-        "if",
-        "impl",
-        "in",
-        "let",
-        "loop",
-        "match",
-        "mod",
-        "move",
-        "mut",
-        "pub",
-        "ref",
-        "return",
-        "self",
-        "Self",
-        "static",
-        "struct",
-        "super",
-        "trait",
-        "true",
-        "type",
-        "unsafe",
-        "use",
-        "where",
-        "while",
-    ]
-)
-RESERVED_WORDS = frozenset(
-    [
-        "abstract",
-        "become",
-        "box",
-        "do",
-        "final",
-        "macro",
-        "override",
-        "priv",
-        "try",
-        "typeof",
-        "unsized",
-        "virtual",
-        "yield",
-    ]
-)
+_KEYWORDS = """_ as async await break const continue crate dyn else enum extern false fn for if impl
+    in let loop match mod move mut pub ref return self Self static struct super trait true type
+    unsafe use where while"""
+_RESERVED = "abstract become box do final macro override priv try typeof unsized virtual yield"
+KEYWORDS = frozenset(_KEYWORDS.split())
+RESERVED_WORDS = frozenset(_RESERVED.split())
 PATH_KEYWORDS = frozenset(("self", "Self", "super", "crate", DOLLAR_CRATE))
 
 
@@ -116,6 +62,7 @@ class Fragment(Node):
 
     It holds tokens and no AST: each use is parsed anew, so that no two places in a program share
     a node for the resolver to write on. `ident`, `lifetime` and `tt` matches stay plain trees.
+    `span` is the metavariable's place in the macro's body.
     """
 
     span: Span
