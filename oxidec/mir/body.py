@@ -3,6 +3,10 @@
 Local 0 is the result and the arguments follow; a closure's first argument is itself, by value
 or by reference as its kind says, and the rest are its own, untupled. Block 0 is the entry.
 Types are generic, normalised and without regions. A panic aborts, so there are no unwind edges.
+
+Every block is reachable, and blocks are numbered in reverse postorder. A temporary that is never
+borrowed has no storage statements and lasts as long as the call. A call's destination overlaps
+none of its arguments, and neither does an aggregate's its operands.
 """
 
 from __future__ import annotations
@@ -57,6 +61,13 @@ class Place(Node):
     local: int
     projections: tuple[Projection, ...] = ()
 
+    def project(self, projection: Projection) -> Place:
+        return Place(self.local, (*self.projections, projection))
+
+    @property
+    def is_indirect(self) -> bool:
+        return any(type(projection) is Deref for projection in self.projections)
+
 
 # Operands.
 
@@ -105,8 +116,13 @@ class ConstParam(Constant):
     param: Term
 
 
+class OffsetOf(Constant):
+    container: Ty
+    fields: list[int]
+
+
 class Promoted(Constant):
-    """A `'static` reference: the result of this body's `promoted[index]`."""
+    """A `'static` reference: the result of this body's `promoted[index]`, where overflow wraps."""
 
     index: int
 
@@ -279,7 +295,10 @@ class SwitchInt(Terminator):
 
 
 class Call(Terminator):
-    """`origin` and `name_span` are those of `thir.Call`. Without a target it never returns."""
+    """Without a target it never returns.
+
+    `origin` and `name_span` are those of `thir.Call`; "pattern" compares with a string pattern.
+    """
 
     callee: Operand
     args: list[Operand]
@@ -335,9 +354,21 @@ class LocalDecl(Node):
     variable: Local | None = None
     """`None` for a temporary."""
     role: str | None = None
-    """ "guard_ref" (a binding as its guard sees it), "static_ref", "pattern" or "drop_flag"."""
+    """What a temporary is for, where a later phase must know:
+
+    - "guard_ref": points to `variable`'s value while a match guard runs;
+    - "static_ref": points to the static `static`;
+    - "capture": becomes a field of a closure, and `span` is the use that decided how;
+    - "fake_guard", "fake_index": holds a fake borrow of what a guard or an index must not change;
+    - "eternal": is borrowed by a constant's or static's value, so it outlives the body;
+    - "drop_flag".
+    """
     annotation: Ty | None = None
+    """The written type of a `let` variable, if it names a region. `AscribeType` enforces it."""
     annotation_span: Span | None = None
+    matched_span: Span | None = None
+    """For a variable that a pattern takes out of a place: that place."""
+    static: Def | None = None
 
 
 class Body(Node):
