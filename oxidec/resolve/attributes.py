@@ -1,0 +1,72 @@
+"""Attributes: which ones exist, what the lint attributes say, and the derives."""
+
+from __future__ import annotations
+
+from oxidec.diagnostics.diagnostic import unsupported
+from oxidec.diagnostics.span import Expansion, Span
+from oxidec.parser import ast
+from oxidec.resolve import expand
+from oxidec.resolve.context import CrateContext, Site
+from oxidec.resolve.defs import Def, LintLevel
+from oxidec.resolve.scopes import Outside
+
+_LINT_LEVELS = ("allow", "expect", "warn", "deny", "forbid")
+_TOOLS = ("clippy", "diagnostic", "miri", "rust_analyzer", "rustfmt")
+_BUILT_IN_NAMES = """
+    automatically_derived cfg cfg_attr cold collapse_debuginfo coverage crate_name crate_type
+    debugger_visualizer deprecated derive doc export_name feature global_allocator ignore inline
+    instruction_set link link_name link_ordinal link_section macro_export macro_use must_use naked
+    no_builtins no_implicit_prelude no_link no_main no_mangle no_std non_exhaustive optimize
+    panic_handler path recursion_limit repr should_panic target_feature track_caller
+    type_length_limit used windows_subsystem
+"""
+_BUILT_IN = frozenset((*_BUILT_IN_NAMES.split(), *_LINT_LEVELS))
+_HELPERS = ("default", "unroll")
+"""Read by `#[derive(Default)]` and by `#[kernel]`, so they need no import."""
+
+
+def record_lint_levels(cx: CrateContext, attrs: list[ast.Attribute], span: Span | None) -> None:
+    for attribute in attrs:
+        if attribute.name in _LINT_LEVELS and not cx.crate.is_library:
+            names = tuple(item.name for item in attribute.items() if item.is_word)
+            cx.crate.lint_levels.append(LintLevel(span, attribute.name, names))
+
+
+def check_attributes(cx: CrateContext, attrs: list[ast.Attribute], site: Site, owner: Def) -> None:
+    """Any attribute that is not built in must name an attribute macro, all of which are inert."""
+    for attribute in attrs:
+        path = attribute.path
+        first = path.segments[0].ident.name
+        is_known = first in _TOOLS if len(path.segments) > 1 else first in _BUILT_IN
+        if is_known or path.segments[0].span.file.is_library:
+            continue
+        is_helper = path.text in _HELPERS or owner in cx.outside_derives
+        if is_helper and not expand.walk_macro_path(cx, path, site, expand.ATTRIBUTE).trail:
+            continue
+        macro = expand.resolve_macro(cx, path, site, expand.ATTRIBUTE)
+        if type(macro) is Outside and not is_helper:
+            cx.emit(unsupported(macro.feature, path.span))
+
+
+def run_derives(cx: CrateContext, definition: Def, site: Site) -> list[ast.Item]:
+    attrs = [attribute for attribute in definition.node.attrs if attribute.name == "derive"]
+    if not attrs:
+        return []
+    from oxidec.parser.derive import derive, derive_paths
+
+    calls: list[tuple[str, Expansion]] = []
+    for path in [path for attribute in attrs for path in derive_paths(attribute, cx.sink)]:
+        macro = expand.resolve_macro(cx, path, site, expand.DERIVE)
+        if type(macro) is Def:
+            name = macro.attribute("builtin_derive").items()[0].name
+            calls.append((name, Expansion(macro.name, path.span, macro, 1)))
+            continue
+        cx.outside_derives.add(definition)
+        if type(macro) is Outside:
+            cx.emit_for_missing_item(unsupported(macro.feature, path.span), path, site.owner)
+    is_copy = any(name == "Copy" for name, _ in calls)
+    return [
+        item
+        for name, expansion in calls
+        for item in derive(name, definition.node, expansion, cx.sink, is_copy=is_copy)
+    ]

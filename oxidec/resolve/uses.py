@@ -1,0 +1,29 @@
+"""What happens when a path is really used: privacy and ambiguity are checked, and imports count."""
+
+from __future__ import annotations
+
+from oxidec.parser.ast import Ident
+from oxidec.parser.tokens import DOLLAR_CRATE
+from oxidec.resolve import errors
+from oxidec.resolve.context import CrateContext
+from oxidec.resolve.defs import Def
+from oxidec.resolve.scopes import Binding
+
+
+def record_use(cx: CrateContext, path: list[Ident], trail: list[Binding], viewer: Def) -> None:
+    """`trail` holds the bindings of the leading segments of `path`."""
+    is_checked = not _is_library_internal(path, trail)
+    for position, binding in enumerate(trail):
+        if binding.via is not None:
+            binding.mark_used()
+        if binding.rival is not None:
+            cx.emit(errors.ambiguous(path[position], binding, binding.rival))
+        if position and is_checked and not viewer.can_see(binding.visibility):
+            cx.emit(errors.private(path[position], binding))
+            is_checked = False
+
+
+def _is_library_internal(path: list[Ident], trail: list[Binding]) -> bool:
+    """The library's macros may name its private items."""
+    root = trail[0].res if trail and path[0].name == DOLLAR_CRATE else None
+    return type(root) is Def and root.crate.is_library
