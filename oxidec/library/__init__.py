@@ -1,0 +1,1 @@
+"""The Rust crates that kernels are compiled against."""

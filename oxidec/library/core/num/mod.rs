@@ -1,0 +1,17 @@
+//! Methods and helper types of the numbers.
+#![incomplete]
+
+mod convert;
+mod float;
+mod integer;
+pub mod math;
+pub(crate) mod modules;
+mod non_zero;
+mod signed;
+mod unsigned;
+mod wrapping;
+
+pub use convert::TryFromIntError;
+pub use float::FpCategory;
+pub use non_zero::*;
+pub use wrapping::{Saturating, Wrapping};

@@ -1,0 +1,169 @@
+//! The types of `a..b` and its kin. Their iteration is in `iter::range`.
+
+use self::Bound::{Excluded, Included, Unbounded};
+use crate::fmt::{self, Debug, Formatter};
+
+#[lang = "range"]
+#[derive(Clone, Default, PartialEq, Eq, Hash)]
+pub struct Range<Idx> {
+    pub start: Idx,
+    pub end: Idx,
+}
+
+#[lang = "range_from"]
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub struct RangeFrom<Idx> {
+    pub start: Idx,
+}
+
+#[lang = "range_to"]
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub struct RangeTo<Idx> {
+    pub end: Idx,
+}
+
+#[lang = "range_to_inclusive"]
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub struct RangeToInclusive<Idx> {
+    pub end: Idx,
+}
+
+#[lang = "range_full"]
+#[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
+pub struct RangeFull;
+
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub struct RangeInclusive<Idx> {
+    pub(crate) start: Idx,
+    pub(crate) end: Idx,
+    /// Set once the last value has been yielded: `start` cannot step past the type's maximum.
+    pub(crate) is_spent: bool,
+}
+
+impl<Idx> RangeInclusive<Idx> {
+    #[lang = "range_inclusive_new"]
+    #[promotable]
+    #[inline]
+    pub const fn new(start: Idx, end: Idx) -> Self { Self { start, end, is_spent: false } }
+
+    #[inline]
+    pub const fn start(&self) -> &Idx { &self.start }
+
+    #[inline]
+    pub const fn end(&self) -> &Idx { &self.end }
+
+    #[inline]
+    pub fn into_inner(self) -> (Idx, Idx) { (self.start, self.end) }
+}
+
+impl<Idx: PartialOrd> Range<Idx> {
+    #[inline]
+    pub fn is_empty(&self) -> bool { !(self.start < self.end) }
+}
+
+impl<Idx: PartialOrd> RangeInclusive<Idx> {
+    #[inline]
+    pub fn is_empty(&self) -> bool { self.is_spent || !(self.start <= self.end) }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Bound<T> {
+    Included(T),
+    Excluded(T),
+    Unbounded,
+}
+
+impl<T> Bound<T> {
+    #[inline]
+    pub const fn as_ref(&self) -> Bound<&T> {
+        match self {
+            Included(value) => Included(value),
+            Excluded(value) => Excluded(value),
+            Unbounded => Unbounded,
+        }
+    }
+
+    #[inline]
+    pub fn map<U, F: FnOnce(T) -> U>(self, f: F) -> Bound<U> {
+        match self {
+            Included(value) => Included(f(value)),
+            Excluded(value) => Excluded(f(value)),
+            Unbounded => Unbounded,
+        }
+    }
+}
+
+impl<T: Clone> Bound<&T> {
+    #[inline]
+    pub fn cloned(self) -> Bound<T> { self.map(T::clone) }
+}
+
+pub trait RangeBounds<T: ?Sized> {
+    fn start_bound(&self) -> Bound<&T>;
+    fn end_bound(&self) -> Bound<&T>;
+
+    #[inline]
+    fn contains<U: PartialOrd<T> + ?Sized>(&self, item: &U) -> bool where T: PartialOrd<U> {
+        let is_past_start = match self.start_bound() {
+            Included(start) => start <= item,
+            Excluded(start) => start < item,
+            Unbounded => true,
+        };
+        is_past_start && match self.end_bound() {
+            Included(end) => item <= end,
+            Excluded(end) => item < end,
+            Unbounded => true,
+        }
+    }
+}
+
+macro_rules! ranges {
+    ($($Range:ident |$range:ident| $start:expr, $end:expr, ($($shown:tt)*);)*) => { $(
+        impl<T> RangeBounds<T> for $Range<T> {
+            #[inline]
+            fn start_bound(&self) -> Bound<&T> { let $range = self; $start }
+            #[inline]
+            fn end_bound(&self) -> Bound<&T> { let $range = self; $end }
+        }
+
+        impl<T: PartialOrd> $Range<T> {
+            #[inline]
+            pub fn contains<U: PartialOrd<T> + ?Sized>(&self, item: &U) -> bool where T: PartialOrd<U> {
+                <Self as RangeBounds<T>>::contains(self, item)
+            }
+        }
+
+        impl<T: Debug> Debug for $Range<T> {
+            fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+                let $range = self;
+                write!(f, $($shown)*)
+            }
+        }
+    )* };
+}
+ranges! {
+    Range |r| Included(&r.start), Excluded(&r.end), ("{:?}..{:?}", r.start, r.end);
+    RangeFrom |r| Included(&r.start), Unbounded, ("{:?}..", r.start);
+    RangeTo |r| Unbounded, Excluded(&r.end), ("..{:?}", r.end);
+    RangeToInclusive |r| Unbounded, Included(&r.end), ("..={:?}", r.end);
+    RangeInclusive |r| Included(&r.start), if r.is_spent { Excluded(&r.end) } else { Included(&r.end) },
+        ("{:?}..={:?}{}", r.start, r.end, if r.is_spent { " (exhausted)" } else { "" });
+}
+
+impl<T: ?Sized> RangeBounds<T> for RangeFull {
+    #[inline]
+    fn start_bound(&self) -> Bound<&T> { Unbounded }
+    #[inline]
+    fn end_bound(&self) -> Bound<&T> { Unbounded }
+}
+
+impl<T> RangeBounds<T> for (Bound<T>, Bound<T>) {
+    #[inline]
+    fn start_bound(&self) -> Bound<&T> { self.0.as_ref() }
+    #[inline]
+    fn end_bound(&self) -> Bound<&T> { self.1.as_ref() }
+}
+
+impl Debug for RangeFull {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result { f.write_str("..") }
+}

@@ -1,0 +1,4 @@
+//! Synchronisation between threads.
+#![incomplete]
+
+pub mod atomic;
