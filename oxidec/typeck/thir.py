@@ -113,6 +113,13 @@ class InlineConst(Expr):
     args: GenericArgs
 
 
+class OffsetOf(Expr):
+    """`offset_of!`: `fields` are indexes, each into the type of the one before."""
+
+    container: Ty
+    fields: list[int]
+
+
 class TupleExpr(Expr):
     fields: list[Expr]
 
@@ -214,7 +221,10 @@ class Logical(Expr):
 
 
 class Cast(Expr):
-    """An `as` between numbers, fieldless enums, raw pointers and function pointers."""
+    """An `as` between numbers, fieldless enums, raw pointers and function pointers.
+
+    Where `operand` already has the type, whatever it is, this just uses its value.
+    """
 
     operand: Expr
 
