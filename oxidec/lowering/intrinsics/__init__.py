@@ -1,0 +1,27 @@
+"""The functions that the library marks `#[intrinsic]`, each lowered where it is called."""
+
+from __future__ import annotations
+
+from oxidec.lowering.frame import Frame
+from oxidec.lowering.intrinsics import general, memory, numbers
+from oxidec.lowering.intrinsics.call import IntrinsicCall
+from oxidec.lowering.shapes import Shape
+from oxidec.lowering.values import Data, Memory, Scalars
+from oxidec.mir.instance import Instance
+from oxidec.pliron_like.core.values import Value
+
+_INTRINSICS = general.INTRINSICS | numbers.INTRINSICS | memory.INTRINSICS
+
+
+def lower(frame: Frame, instance: Instance, arguments: list[Data], output: Shape) -> Data | None:
+    """Gives `None` where the intrinsic's Rust body is to be called instead."""
+    name = instance.definition.name
+    intrinsic = _INTRINSICS.get(name)
+    if intrinsic is None:
+        if instance.kind == "foreign":
+            raise frame.refusal(f"the intrinsic `{name}`")
+        return None
+    result = intrinsic(IntrinsicCall(frame, instance, arguments, output))
+    if isinstance(result, (Scalars, Memory)):
+        return result
+    return Scalars(output, (result,) if isinstance(result, Value) else result or ())

@@ -1,0 +1,47 @@
+"""Intrinsics about types and control flow."""
+
+from __future__ import annotations
+
+from oxidec.lowering import panics, rvalues, unsized, values
+from oxidec.lowering.intrinsics.call import Intrinsic, IntrinsicCall
+from oxidec.lowering.values import Data, Leaves
+from oxidec.mir.consteval.intrinsics import type_name
+from oxidec.mir.instance import drop_glue
+from oxidec.pliron_like.core.types import I1, I64
+from oxidec.pliron_like.core.values import constant
+from oxidec.pliron_like.dialects import mir as ops
+
+
+def _type_name(call: IntrinsicCall) -> Leaves:
+    text = type_name(call.ty)
+    return call.frame.address_of(text), constant(I64, text.length)
+
+
+def _transmute(call: IntrinsicCall) -> Data:
+    return values.transmute(call.builder, call.arguments[0], call.output)
+
+
+def _assume(call: IntrinsicCall) -> None:
+    call.builder.emit(ops.Assume(*call.scalars()))
+
+
+INTRINSICS: dict[str, Intrinsic] = {
+    "size_of": lambda call: constant(I64, call.shape.layout.size),
+    "align_of": lambda call: constant(I64, call.shape.layout.align),
+    "size_of_val": lambda call: unsized.size(
+        call.builder, call.shape.layout, call.pointee(0).metadata
+    ),
+    "align_of_val": lambda call: unsized.alignment(
+        call.builder, call.shape.layout, call.pointee(0).metadata
+    ),
+    "needs_drop": lambda call: constant(I1, drop_glue(call.ty) is not None),
+    "type_name": _type_name,
+    "discriminant_value": lambda call: rvalues.discriminant(
+        call.frame, call.pointee(0), call.output
+    ),
+    "transmute": _transmute,
+    "transmute_unchecked": _transmute,
+    "panic": lambda call: panics.lower_panic(call.frame, *call.arguments),
+    "unreachable": lambda call: call.builder.unreachable(),
+    "assume": _assume,
+}

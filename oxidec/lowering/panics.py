@@ -1,0 +1,115 @@
+"""Panics: a template and a few scalars, from which the host writes Rust's own message."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+
+from oxidec.lowering import values
+from oxidec.lowering.frame import Frame
+from oxidec.lowering.shapes import is_signed, shape_of
+from oxidec.lowering.values import Data, Leaves
+from oxidec.mir import body as mir
+from oxidec.mir.instance.templates import pieces
+from oxidec.pliron_like.core.values import Constant, Value
+from oxidec.pliron_like.dialects import gpu
+from oxidec.typeck import ty as types
+
+Shown = tuple[gpu.PanicValueKind, Leaves]
+
+_ASSERT_MESSAGES = {
+    "bounds": "index out of bounds: the len is {} but the index is {}",
+    "division_by_zero": "attempt to divide by zero",
+    "remainder_by_zero": "attempt to calculate the remainder with a divisor of zero",
+    "division_overflow": "attempt to divide with overflow",
+    "remainder_overflow": "attempt to calculate the remainder with overflow",
+}
+
+
+def panic(frame: Frame, template: str, shown: Sequence[Shown] = ()) -> None:
+    leaves = [leaf for _, scalars in shown for leaf in scalars]
+    frame.builder.emit(gpu.Panic(template, frame.here(), leaves, tuple(kind for kind, _ in shown)))
+
+
+def panic_if(
+    frame: Frame, condition: Value, template: str, shown: Sequence[Shown] = (), when: bool = True
+) -> None:
+    builder = frame.builder
+    if isinstance(condition, Constant) and condition.bits != when:
+        return
+    failed, passed = builder.new_block(), builder.new_block()
+    builder.branch(condition, *((failed, passed) if when else (passed, failed)))
+    builder.block = failed
+    panic(frame, template, shown)
+    builder.block = passed
+
+
+def lower_assert(frame: Frame, check: mir.Assert) -> None:
+    operands = check.operands if check.check == "bounds" else ()
+    shown: list[Shown] = [("unsigned", frame.leaves(operand)) for operand in operands]
+    (condition,) = frame.leaves(check.condition)
+    panic_if(frame, condition, _ASSERT_MESSAGES[check.check], shown, not check.expected)
+
+
+def known_text(frame: Frame, text: Data) -> str:
+    """The value of a `&str` that has to be a constant."""
+    address, length = values.leaves_of(frame.builder, text)
+    pointer = frame.known_pointers.get(address)
+    if pointer is None or not isinstance(length, Constant):
+        raise frame.refusal("a template that is not a constant")
+    return pointer.target.read_bytes(pointer.offset, length.bits).decode()
+
+
+def lower_panic(frame: Frame, template: Data, arguments: Data) -> None:
+    """A placeholder whose value is no scalar becomes `..`, since a device formats nothing."""
+    remaining = list_elements(frame, arguments)
+    kept, shown = [], []
+    for text, count in pieces(known_text(frame, template)):
+        taken = [_shown(frame, next(remaining)) for _ in range(count)]
+        scalars = [value for value in taken if value is not None]
+        kept.append(text if len(scalars) == count else "..")
+        shown += scalars if len(scalars) == count else []
+    panic(frame, "".join(kept), shown)
+
+
+def _field(frame: Frame, data: Data, index: int) -> Data:
+    shape = data.shape.field(index)
+    if isinstance(data, values.Memory):
+        return data.part(frame.builder, shape, data.shape.layout.offsets[index])
+    start = data.shape.starts[0][index]
+    return values.Scalars(shape, data.leaves[start : start + len(shape.types)])
+
+
+def _behind_references(frame: Frame, data: Data) -> Data:
+    while isinstance(data.shape.ty, types.Ref):
+        pointer = values.leaves_of(frame.builder, data)
+        data = values.pointee(shape_of(data.shape.ty.pointee), pointer)
+    return data
+
+
+def list_elements(frame: Frame, data: Data) -> Iterator[Data]:
+    """Of a list `(first, (second, ()))`, or of a reference to one."""
+    data = _behind_references(frame, data)
+    while data.shape.layout.fields:
+        yield _field(frame, data, 0)
+        data = _field(frame, data, 1)
+
+
+def _shown(frame: Frame, argument: Data) -> Shown | None:
+    held = next(i for i, field in enumerate(argument.shape.layout.fields) if field.size)
+    value = _behind_references(frame, _field(frame, argument, held))
+    ty = value.shape.ty
+    if ty is types.STR:
+        assert isinstance(value, values.Memory)
+        return "str", value.pointer()
+    kind = _scalar_kind(ty)
+    return None if kind is None else (kind, values.leaves_of(frame.builder, value)[:1])
+
+
+def _scalar_kind(ty: types.Ty) -> gpu.PanicValueKind | None:
+    if isinstance(ty, types.Int):
+        return "signed" if is_signed(ty) else "unsigned"
+    if isinstance(ty, types.Float):
+        return "float"
+    if isinstance(ty, (types.RawPtr, types.FnPtr)):
+        return "pointer"
+    return "bool" if ty is types.BOOL else "char" if ty is types.CHAR else None
