@@ -181,8 +181,6 @@ class PanicSite(Node):
     """Rust's format string, with no names or indexes in its placeholders."""
     arguments: tuple[str, ...] = ()
     """For each value that the template takes: a scalar's name, "str", "pointer", or "opaque"."""
-    strings: tuple[str, ...] = ()
-    """The texts that a "str" argument may be."""
 
 
 class Image(Node):
@@ -231,28 +229,6 @@ class Manifest(Node):
     hashes: dict[str, str] | None = None
     """The SHA-256 of each member of the zip but the manifest."""
     format: int = FORMAT
-
-
-def term_text(term: Term, binding: int = 0) -> str:
-    """The term as Rust, inside an operator of the given precedence."""
-    match term:
-        case Literal64():
-            return str(term.value)
-        case Length():
-            return f"{term.parameter}.len()"
-        case ValueOf():
-            return term.parameter
-    own = 2 if term.operator == "*" else 1
-    text = f"{term_text(term.left, own)} {term.operator} {term_text(term.right, own + 1)}"
-    return f"({text})" if own < binding else text
-
-
-def relation_text(relation: Relation) -> str:
-    return f"{term_text(relation.left)} {relation.operator} {term_text(relation.right)}"
-
-
-def instance_name(kernel: Kernel, generic_args: tuple[str, ...]) -> str:
-    return f"{kernel.name}<{', '.join(generic_args)}>" if generic_args else kernel.name
 
 
 def capability_of(target: str) -> tuple[int, int]:

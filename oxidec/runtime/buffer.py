@@ -1,0 +1,288 @@
+"""`DeviceBuffer`: a contiguous, typed block of one device's memory."""
+
+from __future__ import annotations
+
+import operator
+from collections.abc import Sequence
+from math import prod
+from typing import Any, Protocol, Self
+
+import numpy as np
+
+from oxidec.runtime import dlpack
+from oxidec.runtime.context import Stream, normal_handle, require_stream
+from oxidec.runtime.device import CPU
+from oxidec.runtime.dtypes import DType, as_dtype, describe
+from oxidec.runtime.frameworks import view_of_foreign
+from oxidec.runtime.view import View
+
+SIGNATURE_ALIGNMENT = 16
+_NO_ORDERING = -1
+_signatures: dict[tuple[str, DType], object] = {}
+
+
+class SupportsDLPack(Protocol):
+    def __dlpack_device__(self) -> Any: ...
+
+
+class SupportsCudaArrayInterface(Protocol):
+    @property
+    def __cuda_array_interface__(self) -> Any: ...
+
+
+Array = SupportsDLPack | SupportsCudaArrayInterface
+"""A `DeviceBuffer`, or an array of NumPy, PyTorch, CuPy, JAX or the like."""
+
+
+def signature_of(place: str, dtype: DType) -> object:
+    """One object for each device and dtype, so that a launch can check both with one `is`."""
+    return _signatures.setdefault((place, dtype), object())
+
+
+def _shape_of(shape: int | Sequence[int]) -> tuple[int, ...]:
+    extents = tuple(map(operator.index, shape if isinstance(shape, Sequence) else (shape,)))
+    if min(extents, default=0) < 0:
+        raise ValueError(f"`shape` is {shape}, and cannot be negative")
+    return extents
+
+
+class DeviceBuffer:
+    """Made by `from_host`, `zeroed`, `empty` or `wrap`.
+
+    Its memory is freed when the buffer, its views and its exports are gone, and the work queued
+    on it is done. Copies and exports are ordered after the stream that wrote it last.
+    """
+
+    __slots__ = (
+        "__weakref__",
+        "_address",
+        "_dtype",
+        "_last_writer",
+        "_owner",
+        "_shape",
+        "_signature",
+        "_size",
+    )
+
+    def __init__(
+        self, stream: Stream, address: int, shape: tuple[int, ...], dtype: DType, owner: object
+    ) -> None:
+        self._address, self._owner = address, owner
+        self._shape, self._dtype, self._size = shape, dtype, prod(shape)
+        self._last_writer = stream
+        is_ordinary = self.nbytes > 0 and address % SIGNATURE_ALIGNMENT == 0
+        self._signature = signature_of(stream.context.device, dtype) if is_ordinary else None
+
+    @classmethod
+    def empty(cls, stream: Stream, shape: int | Sequence[int], dtype: Any) -> Self:
+        """A buffer whose contents are unspecified."""
+        element = as_dtype(dtype)
+        extents = (*_shape_of(shape), *element.shape)
+        size = prod(extents) * element.base.itemsize
+        backend = require_stream(stream).backend
+        address, owner = backend.allocate(size) if size else (0, ())
+        return cls(stream, address, extents, element.base, owner)
+
+    @classmethod
+    def zeroed(cls, stream: Stream, shape: int | Sequence[int], dtype: Any) -> Self:
+        buffer = cls.empty(stream, shape, dtype)
+        buffer.zero(stream)
+        return buffer
+
+    @classmethod
+    def from_host(cls, stream: Stream, array: Any) -> Self:
+        """Copies an array, keeping its shape and dtype, and waits for the copy."""
+        host = np.asarray(array)
+        if not host.dtype.isnative:
+            host = host.astype(host.dtype.newbyteorder("="))
+        buffer = cls.empty(stream, host.shape, host.dtype)
+        buffer.copy_from_host(stream, host)
+        return buffer
+
+    @classmethod
+    def wrap(cls, stream: Stream, array: Array) -> Self:
+        """Shares the memory of another library's contiguous, writable array."""
+        view = view_of(array, "array")
+        place = require_stream(stream, view.place).context.device
+        if not view.is_contiguous or view.is_read_only:
+            raise ValueError("`array` must be contiguous and writable")
+        if view.stream is not None:
+            stream.backend.order(stream.handle, view.stream)
+        owner = view.owner if place == CPU else _Borrowed(stream, view.owner)
+        return cls(stream, view.address, view.shape, view.dtype, owner)
+
+    @property
+    def shape(self) -> tuple[int, ...]:
+        return self._shape
+
+    @property
+    def dtype(self) -> DType:
+        return self._dtype
+
+    @property
+    def size(self) -> int:
+        return self._size
+
+    @property
+    def nbytes(self) -> int:
+        return self._size * self._dtype.itemsize
+
+    @property
+    def device(self) -> str:
+        return self._last_writer.context.device
+
+    @property
+    def stream(self) -> Stream:
+        """The stream that wrote it last, or on which it was made."""
+        return self._last_writer
+
+    @property
+    def address(self) -> int:
+        return self.as_view().address
+
+    def __len__(self) -> int:
+        return self._shape[0] if self._shape else 1
+
+    def to_host(self, stream: Stream | None = None) -> np.ndarray[Any, Any]:
+        """Copies it to a new NumPy array, and waits. Raises `KernelPanic` if a kernel did."""
+        host = np.empty(self._shape, self._dtype)
+        self.copy_to_host(self._last_writer if stream is None else stream, host)
+        return host
+
+    def copy_to_host(self, stream: Stream, out: np.ndarray[Any, Any]) -> None:
+        self._require_alike("out", out)
+        if not (out.flags.c_contiguous and out.flags.writeable):
+            raise ValueError("`out` must be contiguous and writable")
+        self._copy(stream, out.ctypes.data, self._address_on(stream))
+        stream.synchronize()
+
+    def copy_from_host(self, stream: Stream, array: np.ndarray[Any, Any]) -> None:
+        """Overwrites it with an array of its dtype and size, and waits."""
+        host = np.ascontiguousarray(array)
+        self._require_alike("array", host)
+        self._copy(stream, self._address_on(stream), host.ctypes.data)
+        self._last_writer = stream
+        stream.synchronize()
+
+    def copy_from(self, stream: Stream, source: DeviceBuffer) -> None:
+        """Queues a copy from a buffer of its device, dtype and size."""
+        self._require_alike("source", source)
+        self._copy(stream, self._address_on(stream), source._address_on(stream))
+        self._last_writer = stream
+
+    def zero(self, stream: Stream) -> None:
+        address = self._address_on(stream)
+        if self.nbytes:
+            stream.backend.zero(address, self.nbytes, stream.handle)
+        self._last_writer = stream
+
+    def view(self, dtype: Any) -> DeviceBuffer:
+        """The same memory, as a flat run of another element type."""
+        element = as_dtype(dtype)
+        if not element.itemsize or self.nbytes % element.itemsize:
+            raise ValueError(f"{self.nbytes} bytes are not a whole number of {describe(element)}")
+        shape = (self.nbytes // element.itemsize, *element.shape)
+        return DeviceBuffer(self._last_writer, self.address, shape, element.base, self._owner)
+
+    def __getitem__(self, rows: slice) -> DeviceBuffer:
+        """The same memory, from one position on the first axis to another."""
+        if not isinstance(rows, slice) or rows.step not in (None, 1) or not self._shape:
+            raise TypeError(
+                "a DeviceBuffer takes only `[start:stop]`; `to_host()` gives its values"
+            )
+        chosen, rest = range(len(self))[rows], self._shape[1:]
+        address = self.address + chosen.start * prod(rest) * self._dtype.itemsize
+        shape = (len(chosen), *rest)
+        return DeviceBuffer(self._last_writer, address, shape, self._dtype, self._owner)
+
+    def free(self) -> None:
+        """Gives up the memory now. Any later use of this buffer is a `ValueError`."""
+        self._signature = self._owner = None
+
+    def as_view(self, name: str = "the buffer") -> View:
+        owner = self._owner
+        if owner is None:
+            raise ValueError(f"{name} was freed; make a new DeviceBuffer, or call `free()` later")
+        return View(self.device, self._address, self._dtype, self._shape, None, owner)
+
+    def note_write(self, stream: Stream) -> None:
+        self._last_writer = stream
+
+    def _address_on(self, stream: Stream) -> int:
+        require_stream(stream, self.device).join(self._last_writer)
+        return self.address
+
+    def _copy(self, stream: Stream, destination: int, source: int) -> None:
+        if self.nbytes:
+            stream.backend.copy(destination, source, self.nbytes, stream.handle)
+
+    def _require_alike(self, name: str, other: DeviceBuffer | np.ndarray[Any, Any]) -> None:
+        if other.dtype != self._dtype:
+            raise TypeError(f"`{name}` holds {describe(other.dtype)}, not {describe(self._dtype)}")
+        if other.size != self._size:
+            raise ValueError(f"`{name}` has {other.size} elements, not {self._size}")
+
+    def __dlpack_device__(self) -> tuple[int, int]:
+        return dlpack.device_of(self.device)
+
+    def __dlpack__(
+        self,
+        *,
+        stream: int | None = None,
+        max_version: tuple[int, int] | None = None,
+        dl_device: tuple[int, int] | None = None,
+        copy: bool | None = None,
+    ) -> Any:
+        if dl_device is not None and tuple(dl_device) != self.__dlpack_device__():
+            raise BufferError(f"a DeviceBuffer on {self.device} is exported only there")
+        source, writer = self, self._last_writer
+        if copy:
+            source = DeviceBuffer.empty(writer, self._shape, self._dtype)
+            source.copy_from(writer, self)
+        if stream != _NO_ORDERING:
+            writer.backend.order(normal_handle(stream or 0), writer.handle)
+        return dlpack.export(source.as_view(), self.device, max_version)
+
+    @property
+    def __cuda_array_interface__(self) -> dict[str, Any]:
+        if self.device == CPU:
+            raise AttributeError("a DeviceBuffer on the CPU has no CUDA array interface")
+        return {
+            "version": 3,
+            "data": (self.address if self.nbytes else 0, False),
+            "shape": self._shape,
+            "strides": None,
+            "typestr": self._dtype.str,
+            "descr": self._dtype.descr,
+            "stream": self._last_writer.handle or 1,
+        }
+
+    def __array__(self, dtype: Any = None, copy: bool | None = None) -> np.ndarray[Any, Any]:
+        if self.device != CPU:
+            raise TypeError(f"this DeviceBuffer is on {self.device}; copy it with `to_host()`")
+        shared = dlpack.as_numpy(self.as_view(), f"|V{self._dtype.itemsize}").view(self._dtype)
+        return shared.astype(self._dtype if dtype is None else dtype, copy=bool(copy))
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        raise TypeError("a DeviceBuffer cannot be pickled or copied; send its `to_host()` instead")
+
+    def __repr__(self) -> str:
+        state = ", freed" if self._owner is None else ""
+        return f"<DeviceBuffer of {self._dtype}, shape {self._shape}, on {self.device}{state}>"
+
+
+class _Borrowed:
+    """Another library's GPU memory, handed back only when no stream can still be using it."""
+
+    def __init__(self, stream: Stream, owner: object) -> None:
+        self._backend, self._owner = stream.backend, owner
+
+    def __del__(self) -> None:
+        self._backend.drain()
+
+
+def view_of(array: object, name: str) -> View:
+    """Looks at any array that was passed for the named parameter."""
+    if isinstance(array, DeviceBuffer):
+        return array.as_view(f"`{name}`")
+    return view_of_foreign(array, name)

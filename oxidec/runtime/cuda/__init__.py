@@ -1,0 +1,1 @@
+"""The GPU, through CUDA's driver API. Nothing else in the runtime imports `cuda.bindings`."""

@@ -1,0 +1,286 @@
+"""Straight-line launchers for the common case, generated once for each instance.
+
+The general path (`arguments.py`, `contract.py`) costs several times what the driver does. A
+shortcut tests a narrower set of launches in a few inline comparisons: all arrays of one library,
+none empty, and every check passing. It never explains a failure. It returns `False`, and the
+general path then gives the verdict, so a shortcut can only be wrong by accepting too much.
+
+No text from the user's source enters the generated code: parameters are numbered.
+"""
+
+from __future__ import annotations
+
+import struct
+import sys
+from collections.abc import Callable, Iterator, Sequence
+from itertools import combinations
+from typing import Any
+
+from oxidec.bundle import layout as rust
+from oxidec.bundle.manifest import Arithmetic, Literal64, Term
+from oxidec.runtime import frameworks
+from oxidec.runtime.arguments import Passed, is_written
+from oxidec.runtime.buffer import SIGNATURE_ALIGNMENT, DeviceBuffer, signature_of
+from oxidec.runtime.context import Stream
+from oxidec.runtime.contract import U64_MAX
+from oxidec.runtime.device import CPU, Device
+from oxidec.runtime.dtypes import dtype_of
+from oxidec.runtime.loader import LoadedInstance
+from oxidec.runtime.values import encode
+from oxidec.support.node import Node
+
+Shortcut = Callable[..., bool]
+"""Takes a stream, a geometry and the arguments. For the short form the stream is `None`, as is a
+geometry that is to be inferred."""
+
+_PACKED = {
+    **dict(zip(("u8", "u16", "u32", "u64", "usize"), "BHIQQ", strict=True)),
+    **dict(zip(("i8", "i16", "i32", "i64", "isize"), "bhiqq", strict=True)),
+    "f32": "f",
+    "f64": "d",
+}
+
+
+class Library(Node):
+    """How to read one library's arrays, as Python source in which `{a}` is the array."""
+
+    accepts: str
+    """A test that it has the kind of element `{kind}`, and is contiguous and on this device."""
+    address: str
+    size: str
+    after_write: str
+    accepts_stream: str
+    native_stream: str
+
+
+_BUFFERS = Library(
+    "type({a}) is DeviceBuffer and {a}._signature is {kind}",
+    "{a}._address",
+    "{a}._size",
+    "{a}._last_writer = stream",
+    "type(stream) is Stream and stream.backend is device",
+    "stream.native",
+)
+_TORCH = Library(
+    "type({a}) in tensor_types and {a}.dtype is {kind} and {a}.is_cuda"
+    " and {a}.get_device() == ordinal and {a}.is_contiguous() and not {a}.is_neg()",
+    "{a}.data_ptr()",
+    "{a}.numel()",
+    "mark_written({a})",
+    "True",
+    "native_stream(current_stream(ordinal))",
+)
+_CUPY = Library(
+    "type({a}) is ndarray and {a}.dtype is {kind} and {a}.data.device_id == ordinal"
+    " and {a}._c_contiguous",
+    "{a}.data.ptr",
+    "{a}.size",
+    "",
+    "True",
+    "native_stream(current_stream(ordinal).ptr)",
+)
+
+
+def for_buffers(
+    loaded: LoadedInstance, device: Device, passed: Sequence[Passed], *, is_proof: bool
+) -> Shortcut | None:
+    """A shortcut for launches like this one on a given stream, if it is of the common kind."""
+    if device.is_sanitizing:
+        return None
+    key = ("buffers", is_proof)
+    if key not in loaded.shortcuts:
+        arrays = _plain_slices(loaded, passed)
+        if arrays is None or any(type(array) is not DeviceBuffer for array in arrays.values()):
+            return None
+        scope = {f"kind{i}": signature_of(device.place, a.dtype) for i, a in arrays.items()}
+        scope |= {"DeviceBuffer": DeviceBuffer, "Stream": Stream}
+        loaded.shortcuts[key] = _generate(loaded, device, _BUFFERS, scope, is_proof)
+    return loaded.shortcuts[key]
+
+
+def for_short_form(
+    loaded: LoadedInstance, device: Device, passed: Sequence[Passed]
+) -> Shortcut | None:
+    """The same for the short form, on the current stream of PyTorch or CuPy."""
+    arrays = _plain_slices(loaded, passed)
+    if not arrays or device.place == CPU:
+        return None
+    scope: dict[str, Any] = {f"kind{i}": getattr(a, "dtype", None) for i, a in arrays.items()}
+    scope["ordinal"] = int(device.place.removeprefix("cuda:"))
+    cupy = sys.modules.get("cupy")
+    if all(map(frameworks.is_torch_tensor, arrays.values())):
+        library, torch = _TORCH, sys.modules["torch"]
+        scope["tensor_types"] = (torch.Tensor, torch.nn.Parameter)
+        scope["current_stream"] = frameworks.torch_stream_getter()
+        scope["mark_written"] = frameworks.torch_write_marker()
+    elif cupy and all(type(a) is cupy.ndarray for a in arrays.values()):
+        library = _CUPY
+        scope |= {"ndarray": cupy.ndarray, "current_stream": cupy.cuda.get_current_stream}
+    else:
+        return None
+    if library not in loaded.shortcuts:
+        loaded.shortcuts[library] = _generate(loaded, device, library, scope, True)
+    return loaded.shortcuts[library]
+
+
+def _plain_slices(loaded: LoadedInstance, passed: Sequence[Passed]) -> dict[int, Any] | None:
+    """The arrays by position, unless some parameter needs the general path."""
+    arrays = {}
+    for position, (given, argument) in enumerate(
+        zip(passed, loaded.instance.arguments, strict=True)
+    ):
+        if given.parameter.kind == "value":
+            continue
+        layout = argument.layout
+        if given.parameter.kind == "pointer" or given.parameter.has_row_width or layout is None:
+            return None
+        if dtype_of(layout).shape or rust.align_of(layout) > SIGNATURE_ALIGNMENT:
+            return None
+        arrays[position] = given.value
+    return arrays
+
+
+def _generate(
+    loaded: LoadedInstance, device: Device, library: Library, scope: dict[str, Any], is_proof: bool
+) -> Shortcut:
+    writer = _Writer(loaded, library)
+    checks = [f"if not ({library.accepts_stream}): return False"]
+    checks += [*writer.read_arguments(), *writer.check_borrows()]
+    if is_proof:
+        checks += writer.check_requires()
+    if library is not _BUFFERS and loaded.instance.infers_grid:
+        checks += writer.infer_geometry(device)
+    checks.append(f"pack_into({', '.join(['block.data', '0', *writer.slots])})")
+    names = [f"a{position}" for position in range(len(loaded.kernel.parameters))]
+    lines = [
+        f"def shortcut({', '.join(['stream', 'geometry', *names])}):",
+        " try: block = pop()",
+        " except IndexError: block = take()",
+        " try:",
+        *(f"  {line}" for line in checks),
+        " except Exception: return False",
+        " else:",
+        f"  launch(geometry, {library.native_stream}, block.address)",
+        *(f"  {line}" for line in writer.note_writes()),
+        "  return True",
+        " finally: put_back(block)",
+    ]
+    scope |= writer.constants | {
+        "device": device,
+        "encode": encode,
+        "launch": loaded.function.launch,
+        "native_stream": device.native_stream,
+        "pack_into": writer.packer().pack_into,
+        "pop": loaded.blocks.idle.pop,
+        "put_back": loaded.blocks.idle.append,
+        "take": loaded.blocks.take,
+    }
+    exec(compile("\n".join(lines), "<oxidec shortcut>", "exec"), scope)
+    shortcut: Shortcut = scope["shortcut"]
+    return shortcut
+
+
+class _Writer:
+    """Writes the checks. Parameter `i` is `ai`; a slice is at `pi` and has `ni` elements."""
+
+    def __init__(self, loaded: LoadedInstance, library: Library) -> None:
+        self._loaded, self._library = loaded, library
+        self._formats: list[str] = []
+        self._sizes: dict[str, str] = {}
+        self._element_bytes: dict[int, int] = {}
+        self._written: list[int] = []
+        self._temporaries = 0
+        self.slots: list[str] = []
+        self.constants: dict[str, Any] = {}
+
+    def read_arguments(self) -> Iterator[str]:
+        pairs = zip(self._loaded.kernel.parameters, self._loaded.instance.arguments, strict=True)
+        for i, (parameter, argument) in enumerate(pairs):
+            assert argument.layout is not None
+            if parameter.kind == "value":
+                yield from self._read_value(i, parameter.name, argument.layout)
+                continue
+            yield from self._read_slice(i, argument.layout)
+            self._sizes[parameter.name] = f"n{i}"
+            if is_written(parameter, argument):
+                self._written.append(i)
+
+    def _read_value(self, i: int, name: str, layout: rust.Layout) -> Iterator[str]:
+        if isinstance(layout, rust.Scalar) and layout.name in _PACKED and not layout.valid:
+            kinds = "(float, int)" if layout.name.startswith("f") else "(int,)"
+            yield f"if type(a{i}) not in {kinds}: return False"
+            self._add_slot(_PACKED[layout.name], f"a{i}")
+            self._sizes[name] = f"a{i}"
+            return
+        self.constants[f"layout{i}"] = layout
+        yield f"v{i} = encode(layout{i}, a{i}, '')"
+        self._sizes[name] = f"int.from_bytes(v{i}, 'little')"
+        if size := rust.size_of(layout):
+            self._add_slot(f"{size}s", f"v{i}")
+
+    def _read_slice(self, i: int, element: rust.Layout) -> Iterator[str]:
+        library = self._library
+        yield f"if not ({library.accepts.format(a=f'a{i}', kind=f'kind{i}')}): return False"
+        yield f"p{i} = {library.address.format(a=f'a{i}')}"
+        yield f"n{i} = {library.size.format(a=f'a{i}')}"
+        if library is not _BUFFERS:
+            yield f"if not (n{i} and p{i}) or p{i} % {rust.align_of(element)}: return False"
+        self._add_slot("Q", f"p{i}")
+        self._add_slot("Q", f"n{i}")
+        self._element_bytes[i] = rust.size_of(element)
+
+    def _add_slot(self, code: str, value: str) -> None:
+        self._formats.append(code)
+        self.slots.append(value)
+
+    def packer(self) -> struct.Struct:
+        text = "<"
+        for code, offset in zip(self._formats, self._loaded.blocks.offsets, strict=True):
+            text += f"{offset - struct.calcsize(text)}x{code}"
+        return struct.Struct(text)
+
+    def check_borrows(self) -> Iterator[str]:
+        for (i, size), (j, other) in combinations(self._element_bytes.items(), 2):
+            if i in self._written or j in self._written:
+                overlap = f"p{i} < p{j} + n{j} * {other} and p{j} < p{i} + n{i} * {size}"
+                yield f"if {overlap}: return False"
+
+    def check_requires(self) -> list[str]:
+        lines: list[str] = []
+        contract = self._loaded.kernel.contract
+        for relation in contract.requires if contract else ():
+            left, right = self._term(relation.left, lines), self._term(relation.right, lines)
+            lines.append(f"if not {left} {relation.operator} {right}: return False")
+        return lines
+
+    def _term(self, term: Term, lines: list[str]) -> str:
+        if isinstance(term, Arithmetic):
+            left, right = self._term(term.left, lines), self._term(term.right, lines)
+            value = f"{left} {term.operator} {right}"
+        else:
+            value = str(term.value) if isinstance(term, Literal64) else self._sizes[term.parameter]
+            if value[0] in "an":  # A `u64` at most, or else packing it fails.
+                return value
+        self._temporaries += 1
+        name = f"t{self._temporaries}"
+        lines += [f"{name} = {value}", f"if not 0 <= {name} <= {U64_MAX}: return False"]
+        return name
+
+    def infer_geometry(self, device: Device) -> Iterator[str]:
+        """Any grid below `most` passes the checks that this block has already passed."""
+        contract = self._loaded.kernel.contract
+        assert contract is not None and contract.block is not None
+        if not self._written:
+            return
+        threads, length = contract.block[0], f"n{self._written[0]}"
+        most = min(device.limits.grid[0], 2**32 // threads)
+        yield "if geometry is None:"
+        for other in self._written[1:]:
+            yield f" if n{other} != {length}: return False"
+        yield f" grid = ({length} + {threads - 1}) // {threads}"
+        yield f" if grid > {most}: return False"
+        yield f" geometry = (grid, 1, 1, {threads}, 1, 1, {contract.dynamic_shared[0]})"
+
+    def note_writes(self) -> Iterator[str]:
+        for i in self._written if self._library.after_write else ():
+            yield self._library.after_write.format(a=f"a{i}")

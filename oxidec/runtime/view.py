@@ -1,0 +1,40 @@
+"""What the runtime knows of an array, whichever library it came from."""
+
+from __future__ import annotations
+
+from math import prod
+
+from oxidec.runtime.dtypes import DType
+from oxidec.support.node import Node
+
+
+class View(Node):
+    place: str | None
+    """The device that holds it; `None` for an empty array whose GPU cannot be told."""
+    address: int
+    dtype: DType
+    shape: tuple[int, ...]
+    strides: tuple[int, ...] | None
+    """In bytes; `None` if the array is known to be in row-major order with no gaps."""
+    owner: object
+    """Keeps the memory alive."""
+    is_read_only: bool = False
+    stream: int | None = None
+    """The stream on which its library queues work."""
+    needs_retention: bool = False
+    """Whether its memory could be reused under a running kernel once the owner is gone."""
+
+    @property
+    def size(self) -> int:
+        return prod(self.shape)
+
+    @property
+    def is_contiguous(self) -> bool:
+        if self.strides is None or 0 in self.shape:
+            return True
+        expected = self.dtype.itemsize
+        for extent, stride in zip(reversed(self.shape), reversed(self.strides), strict=True):
+            if extent != 1 and stride != expected:
+                return False
+            expected *= extent
+        return True

@@ -1,0 +1,108 @@
+import gc
+import subprocess
+import sys
+
+import ml_dtypes
+import numpy as np
+import pytest
+
+from oxidec.runtime import Context, DeviceBuffer, LaunchError, dlpack, partition, tensor_map
+
+
+@pytest.mark.parametrize(
+    "host",
+    [
+        np.arange(24, dtype=np.int16).reshape(2, 3, 4).T,
+        np.array(2.5),
+        np.zeros((0, 3), np.float32),
+        np.array([1, 2], ml_dtypes.bfloat16),
+        np.array([(1, 2.0)], [("a", "u1"), ("b", "f8")]),
+    ],
+)
+def test_a_round_trip_keeps_shape_and_dtype(stream, host):
+    back = DeviceBuffer.from_host(stream, host).to_host(stream)
+    assert (back.shape, back.dtype, back.tobytes()) == (host.shape, host.dtype, host.tobytes())
+
+
+def test_views_share_memory_and_outlive_their_buffer(stream):
+    whole = DeviceBuffer.from_host(stream, np.ones((4, 2), np.uint8))
+    whole[1:2].zero(stream)
+    whole[3:].copy_from(stream, DeviceBuffer.from_host(stream, np.array([1, 2], np.uint8)))
+    words = whole.view(np.uint16)
+    whole.free()
+    assert words.to_host().tolist() == [257, 0, 257, 513]
+    with pytest.raises(ValueError, match="was freed"):
+        whole.to_host()
+
+
+def test_too_much_memory_is_one_message(stream):
+    with pytest.raises(MemoryError, match="out of memory.*allocate less"):
+        DeviceBuffer.empty(stream, 2**50, np.float32)
+
+
+def test_events_order_and_time_streams(context):
+    first, second = context.new_stream(), context.new_stream()
+    start = first.record_event()
+    buffer = DeviceBuffer.zeroed(first, 2**20, np.float32)
+    end = first.record_event()
+    second.wait(end)
+    assert not buffer.to_host(second).any()
+    assert end.query() and start.elapsed_ms(end) > 0
+
+
+def test_numpy_shares_a_cpu_buffer():
+    buffer = DeviceBuffer.zeroed(Context("cpu").default_stream(), (2, 3), np.float16)
+    np.asarray(buffer)[1, 2] = 7
+    shared = np.from_dlpack(buffer)
+    assert not hasattr(buffer, "__cuda_array_interface__")
+    del buffer
+    gc.collect()
+    assert (shared.dtype, shared.tolist()) == (np.float16, [[0, 0, 0], [0, 0, 7]])
+
+
+@pytest.mark.parametrize("dtype", [ml_dtypes.bfloat16, ml_dtypes.float8_e5m2, np.bool_, np.int64])
+def test_dlpack_keeps_type_device_and_address(stream, dtype):
+    buffer = DeviceBuffer.zeroed(stream, (2, 3), dtype)
+    view = dlpack.import_view(buffer)
+    assert (view.dtype, view.shape, view.is_contiguous) == (dtype, (2, 3), True)
+    assert (view.place, view.address) == (stream.context.device, buffer.address)
+
+
+def test_shapes_are_checked_before_any_driver_sees_them():
+    stream, array = Context("cpu").default_stream(), np.zeros((8, 8), np.float32)
+    with pytest.raises(ValueError, match="a row of `box` is 12 bytes"):
+        tensor_map(stream, array, (2, 3))
+    with pytest.raises(ValueError, match="contiguous rows"):
+        tensor_map(stream, array.T, (4, 4))
+    with pytest.raises(LaunchError, match=r"power of two, but the tile is \(96,\)"):
+        partition(array, (96,))
+
+
+WITHOUT_A_GPU = """
+import sys
+from oxidec.runtime import Context, DeviceError
+assert not {"cuda", "llvmlite", "oxidec.parser"} & sys.modules.keys()
+assert Context().device == Context().device == "cpu"
+try:
+    Context("cuda")
+except DeviceError as error:
+    print(error)
+"""
+
+
+def test_only_an_unnamed_device_falls_back(monkeypatch):
+    monkeypatch.setenv("CUDA_VISIBLE_DEVICES", "")
+    for name in ("OXIDEC_DEVICE", "OXIDEC_SANITIZE"):
+        monkeypatch.delenv(name, raising=False)
+    done = subprocess.run([sys.executable, "-c", WITHOUT_A_GPU], capture_output=True, text=True)
+    assert done.stderr.startswith("oxidec: running on the CPU") and done.stderr.count("\n") == 1
+    assert 'Context("cpu")' in done.stdout
+
+
+def test_the_environment_chooses_the_device(monkeypatch):
+    monkeypatch.setenv("OXIDEC_DEVICE", "tpu")
+    with pytest.raises(ValueError, match="OXIDEC_DEVICE is 'tpu'"):
+        Context()
+    monkeypatch.setenv("OXIDEC_DEVICE", "cpu")
+    monkeypatch.setenv("OXIDEC_SANITIZE", "1")
+    assert repr(Context()) == "Context('cpu', sanitize=True)"
