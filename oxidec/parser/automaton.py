@@ -15,7 +15,7 @@ def tables() -> Tables:
 
 
 def advance(stack: list[int], terminal: str) -> bool:
-    """Shifts `terminal` onto the states in `stack`, or leaves them as they were if it is refused."""
+    """Shifts `terminal` onto the states in `stack`; if it is refused, they stay as they were."""
     states, productions, _ = tables()
     # A refused terminal may still cause reductions, so they are made above `kept`, on the side.
     kept = len(stack)

@@ -15,7 +15,7 @@ Config: TypeAlias = frozenset[tuple[str, str | None]]
 
 
 def configure(attrs: list[Attribute], config: Config, sink: DiagnosticSink) -> bool:
-    """Applies and removes the `cfg` and `cfg_attr` in `attrs`, and says whether their node stays."""
+    """Applies and removes each `cfg` and `cfg_attr`, and says whether their node stays."""
     position = 0
     while position < len(attrs):
         attr = attrs[position]

@@ -124,7 +124,7 @@ def unexpected(states: list[int], refused: Terminal) -> Diagnostic:
 
 
 def forgotten_separator(site: Site) -> str | None:
-    """The `;` or `,` that was left out before the refused terminal, if that is plainly the fault."""
+    """The `;` or `,` left out before the refused terminal, if that is plainly the fault."""
     name = site.refused[0]
     if _nightly_feature(site) or name in (";", ",") or site.last is site.refused:
         return None

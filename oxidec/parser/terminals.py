@@ -183,11 +183,12 @@ def _dot(trees: list[TokenTree], position: int, out: list[Terminal]) -> int:
     out.append(("METHOD_DOT" if is_call else ".", dot))
     if type(index) is not Token or index.kind != LITERAL or "." not in index.text:
         return position
-    # In `pair.0.1` the lexer saw a float.
+    # In `pair.0.1` the lexer saw a float, and in `pair.0. 1` a float that ends with its dot.
     first, _, second = index.text.partition(".")
-    out += [("LITERAL", Token(index.span, LITERAL, first)), (".", dot)]
-    if second:
-        out.append(("LITERAL", Token(index.span, LITERAL, second)))
+    out.append(("LITERAL", Token(index.span, LITERAL, first)))
+    if not second:
+        return _dot(trees, position + 1, out)
+    out += [(".", dot), ("LITERAL", Token(index.span, LITERAL, second))]
     return position + 1
 
 

@@ -139,6 +139,8 @@ def _offset_of(call: Call) -> Trees:
 
 
 _MACROS: dict[str, Callable[[Call], Trees]] = {
+    "__comparison_panic": formatting.comparison_panic,
+    "__prefixed_panic": formatting.prefixed_panic,
     "assert": formatting.assertion,
     "cfg": _cfg,
     "column": _column,

@@ -32,6 +32,9 @@ from oxidec.parser.tokens import (
 )
 from oxidec.support.node import Node
 
+_ARGUMENTS = "$crate::fmt::Arguments::new($template, &$list)"
+_PANIC = "$crate::intrinsics::panic($template, $list)"
+
 
 class Argument(Node):
     trees: Trees
@@ -58,17 +61,35 @@ class Format(Node):
 
 
 def format_args(call: Call) -> Trees:
-    return _write(call, "$crate::fmt::Arguments::new", _read(call, call.trees))
+    return _write(call, _ARGUMENTS, _read(call, call.trees))
 
 
 def format_args_with_newline(call: Call) -> Trees:
     message = _read(call, call.trees)
     message.pieces.append("\n")
-    return _write(call, "$crate::fmt::Arguments::new", message)
+    return _write(call, _ARGUMENTS, message)
 
 
 def panic(call: Call) -> Trees:
     return _panic(call, call.trees, "explicit panic")
+
+
+def prefixed_panic(call: Call) -> Trees:
+    """`("prefix", format, arguments...)`, for `unreachable!` and its kin."""
+    prefix, _, *rest = call.trees
+    message = _read(call, rest)
+    message.pieces.insert(0, _escaped(call.string([prefix])))
+    return _write(call, _PANIC, message)
+
+
+def comparison_panic(call: Call) -> Trees:
+    """`("==", left, right, format, arguments...)`, for `assert_eq!` and `assert_ne!`."""
+    operator, _, left, _, right, _, *rest = call.trees
+    values = call.quote(r'"\n  left: {:?}\n right: {:?}", $l, $r', l=[left], r=[right])
+    message, ending = _read(call, rest), _read(call, values)
+    heading = f"assertion `left {call.string([operator])} right` failed: "
+    pieces = [heading, *message.pieces, *ending.pieces]
+    return _write(call, _PANIC, Format(pieces, message.arguments + ending.arguments))
 
 
 def assertion(call: Call) -> Trees:
@@ -85,7 +106,7 @@ def assertion(call: Call) -> Trees:
 
 def _panic(call: Call, trees: Trees, default: str) -> Trees:
     message = _read(call, trees) if trees else Format([_escaped(default)], [])
-    return _write(call, "$crate::intrinsics::panic", message)
+    return _write(call, _PANIC, message)
 
 
 def _escaped(text: str) -> str:
@@ -193,7 +214,7 @@ def _inlined(call: Call, slot: Slot) -> Format | None:
     return Format([_escaped(literal.value)], []) if literal and literal.kind == "str" else None
 
 
-def _write(call: Call, function: str, message: Format) -> Trees:
+def _write(call: Call, form: str, message: Format) -> Trees:
     quote = call.quote
     positions = {argument: position for position, argument in enumerate(message.arguments)}
     template = []
@@ -220,5 +241,4 @@ def _write(call: Call, function: str, message: Format) -> Trees:
             for tree in quote.at(argument.span)("&$value,", value=as_operand(argument.trees, quote))
         ]
         values = quote("match ($borrows) { args => $values }", borrows=borrows, values=values)
-    text = quote.string("".join(template))
-    return quote(f"{function}($text, &$values)", text=text, values=values)
+    return quote(form, template=quote.string("".join(template)), list=values)

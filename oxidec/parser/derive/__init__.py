@@ -1,4 +1,4 @@
-"""The built-in derives. Each writes one impl, whose paths start at `$crate`.
+"""The built-in derives. Each writes an impl whose paths start at `$crate`.
 
 The code for a field points at that field, so a field that lacks the trait is reported there.
 """
@@ -13,7 +13,7 @@ from oxidec.parser.derive.methods import DERIVES
 from oxidec.parser.derive.subject import Subject
 from oxidec.parser.meta import split_path
 from oxidec.parser.parse import parse_fragment
-from oxidec.parser.quote import Quoter
+from oxidec.parser.quote import Quoter, Trees
 from oxidec.parser.tokens import Group, span_of, split_at_commas, unwrapped
 
 _FOR_UNIONS = ("Clone", "Copy", "Eq", "DeviceCopy")
@@ -46,25 +46,30 @@ def derive(
     if isinstance(item, ast.Union) and name not in _FOR_UNIONS:
         sink.emit(error(None, f"a union cannot derive `{name}`", span))
         return []
-    quote = Quoter.of(expansion)
-    subject = Subject(item, quote, is_copy)
-    trait_path, write_methods = DERIVES[name]
+    subject = Subject(item, Quoter.of(expansion), is_copy)
+    trait, write_methods = DERIVES[name]
     try:
         methods = write_methods(subject)
     except FatalError as failure:
         sink.emit(failure.diagnostic)
         return []
-    trees = quote(
-        "#[automatically_derived] $safety impl $trait for $ty { $methods }",
-        safety=quote("unsafe" if name == "DeviceCopy" else ""),
-        trait=quote(trait_path),
-        ty=subject.self_type(),
-        methods=methods,
-    )
-    impl: ast.Item = parse_fragment("item", trees, span, sink)
+    safety = "unsafe" if name == "DeviceCopy" else ""
+    impls = [_impl(subject, f"{safety} impl {trait}", _bounds(name, trait, subject), methods, sink)]
+    if name == "PartialEq":
+        impls.append(_impl(subject, "impl $crate::marker::StructuralPartialEq", [], [], sink))
+    return impls
+
+
+def _impl(
+    subject: Subject, head: str, bounds: list[str], methods: Trees, sink: DiagnosticSink
+) -> ast.Item:
+    quote = subject.quote
+    template = f"#[automatically_derived] {head} for $ty {{ $methods }}"
+    trees = quote(template, ty=subject.self_type(), methods=methods)
+    impl: ast.Item = parse_fragment("item", trees, quote.span, sink)
     if isinstance(impl, ast.Impl):
-        impl.generics = impl_generics(item, _bounds(name, trait_path, subject), quote)
-    return [impl]
+        impl.generics = impl_generics(subject.item, bounds, quote)
+    return impl
 
 
 def _bounds(name: str, trait_path: str, subject: Subject) -> list[str]:
