@@ -48,7 +48,10 @@ def query(compute: Callable[[Def], T]) -> Callable[[Def], T]:
 
 
 class Providers:
-    """What types need from later phases. `oxidec.mir.consteval` fills it in when imported."""
+    """What types need from later phases, each of which fills in its part when imported."""
+
+    hidden_type: Callable[[Def], Term]
+    """The type that a function's body gives to its `impl Trait`, with regions erased."""
 
     eval_const: Callable[[Def, tuple[Term, ...]], Term | None]
     """A constant's value as a term: `ERROR` once reported, `None` while it is too generic."""

@@ -274,7 +274,10 @@ class Dynamic(Term):
 
 
 class Projection(Item):
-    """An associated type, such as `<I as Iterator>::Item`. The head is the trait's item."""
+    """An associated type, such as `<I as Iterator>::Item`.
+
+    The head is the trait's item, or the `impl Trait` in the return type of a trait's method.
+    """
 
     __slots__ = ()
     own_flags = HAS_ALIAS
@@ -309,6 +312,16 @@ class Unevaluated(Item):
     own_flags = HAS_ALIAS
 
 
+class ConstExpr(Term):
+    """Arithmetic on constants that are still generic, such as `N + 1` or `SHAPE[0]`.
+
+    The head is the operator (`neg`, `!`, `as`, `[]` or a binary one) and the result's type.
+    """
+
+    __slots__ = ()
+    own_flags = HAS_ALIAS
+
+
 # Regions.
 
 
@@ -337,7 +350,7 @@ class BoundRegion(Region):
     """Bound by `for<'a>`, or elided in `fn(&T)` or `Fn(&T)`.
 
     The head is a key for the binder, its position there and its name. The binder is the
-    outermost function pointer, trait object or predicate that holds all uses of that key.
+    innermost function pointer, trait object or predicate that holds all uses of that key.
     """
 
     __slots__ = ()
@@ -418,6 +431,14 @@ def fn_ptr(inputs: Sequence[Ty], output: Ty, unsafe: bool = False, abi: str = "R
     return FnPtr.make((unsafe, abi), (*inputs, output))
 
 
+ALIASES = (Projection, Opaque, Unevaluated, ConstExpr)
+
+
+def is_type_var(term: Term) -> bool:
+    """Whether this is a variable that any type could fill, unlike an integer or float one."""
+    return type(term) is Infer and term.head[0] == "type"
+
+
 def fold(term: T, wanted: int, replace: Callable[[Term], Term | None]) -> T:
     """Rebuilds the parts that have a `wanted` flag. `replace` answers `None` to go deeper."""
     if not term.flags & wanted:
@@ -447,3 +468,11 @@ def erase_regions(term: T) -> T:
         args = tuple([erase_regions(arg) for arg in term.args])
         _erased[term] = ERASED if is_region else term.with_args(args)
     return cast(T, _erased[term])
+
+
+def replace_term(term: T, old: Term, new: Term) -> T:
+    if term is old:
+        return cast(T, new)
+    if term.flags & old.flags != old.flags or not term.args:
+        return term
+    return term.with_args(tuple([replace_term(arg, old, new) for arg in term.args]))

@@ -1,0 +1,5 @@
+"""Inference variables and unification."""
+
+from oxidec.typeck.infer.context import InferCtxt
+
+__all__ = ["InferCtxt"]

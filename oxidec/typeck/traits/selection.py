@@ -1,0 +1,276 @@
+"""Chooses how a trait goal is met, in rustc's order of preference.
+
+A `where` clause comes first, then a bound of the alias or object type itself, then what the
+language provides, then impls. If just one impl's header fits, it is taken without looking at its
+own clauses, so that it guides inference and its clauses are what an error blames.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+from oxidec.resolve.defs import Def
+from oxidec.typeck.collect import (
+    dynamic_predicates,
+    elaborate,
+    generics_of,
+    impl_trait_ref,
+    item_bounds,
+    predicates_of,
+)
+from oxidec.typeck.collect.impls import impl_keys
+from oxidec.typeck.collect.predicates import subject_of
+from oxidec.typeck.collect.syntax import is_auto_trait
+from oxidec.typeck.query import query
+from oxidec.typeck.traits import builtin
+from oxidec.typeck.traits.env import Assumption, ParamEnv, is_global
+from oxidec.typeck.traits.obligation import AMBIGUOUS, NO, Ambiguous, Selection
+from oxidec.typeck.traits.orphans import is_knowable
+from oxidec.typeck.ty import (
+    ALIASES,
+    ERASED,
+    HAS_ALIAS,
+    HAS_ERROR,
+    HAS_INFER,
+    HAS_PARAM,
+    Adt,
+    Dynamic,
+    Float,
+    GenericArgs,
+    Infer,
+    Int,
+    Item,
+    Opaque,
+    Outlives,
+    Param,
+    Projection,
+    Term,
+    erase_regions,
+    is_type_var,
+    substitute,
+)
+
+if TYPE_CHECKING:
+    from oxidec.typeck.traits.solver import Solver
+
+BUILTIN = Selection("builtin")
+
+
+def select_candidate(
+    solver: Solver, goal: Term, nested: list[Term]
+) -> Selection | Ambiguous | None:
+    """Commits to the candidate for a normalised goal, and adds its own goals to `nested`.
+
+    After `None` the caller must roll back.
+    """
+    goal = solver.infcx.resolve(goal)
+    self_ty, env = goal.args[0], solver.env
+    if is_type_var(self_ty) or (env.is_intercrate and not is_knowable(goal, env.crate)):
+        return AMBIGUOUS
+    if builtin.holds_trivially(goal):
+        return BUILTIN
+    assumed = env.by_head.get(goal.head, ())
+    chosen = select_clause(solver, goal, [c for c in assumed if not is_global(c[0])], nested)
+    if chosen is None and type(self_ty) in (Projection, Opaque, Dynamic):
+        declared = [c for c in declared_bounds(self_ty, env) if c[0].head is goal.head]
+        chosen = select_clause(solver, goal, declared, nested)
+    if chosen is not None:
+        return chosen
+    conditions = builtin.conditions(solver, goal)
+    if isinstance(conditions, Ambiguous):
+        return AMBIGUOUS
+    if conditions is not None:
+        nested += conditions
+        return BUILTIN
+    return _select_impl(solver, goal, nested) or select_clause(solver, goal, list(assumed), nested)
+
+
+def declared_bounds(ty: Term, env: ParamEnv) -> list[Assumption]:
+    """What an alias or a trait object promises by its own declaration."""
+    key = ("declared_bounds", ty)
+    if key not in env.facts:
+        written = elaborate(dynamic_predicates(ty)) if type(ty) is Dynamic else alias_bounds(ty)
+        env.facts[key] = [(erase_regions(clause), clause) for clause in written]
+    found: list[Assumption] = env.facts[key]
+    return found
+
+
+def alias_bounds(ty: Term, env: ParamEnv | None = None) -> list[Term]:
+    """The bounds of an alias, with those that `type A: Trait<B: Bound>` puts on a nested one."""
+    found: list[Term] = []
+    alias = ty
+    while type(alias) is Projection or type(alias) is Opaque:
+        clauses = elaborate(substitute(c.predicate, alias.args) for c in item_bounds(alias.head))
+        if alias is not ty:
+            erased = erase_regions(ty)
+            clauses = [c for c in clauses if erase_regions(subject_of(c)) is erased]
+        found += clauses
+        if type(alias) is Opaque:
+            break
+        alias = alias.args[0]
+    return found
+
+
+def select_clause(
+    solver: Solver, subject: Term, clauses: list[Assumption], nested: list[Term]
+) -> Selection | Ambiguous | None:
+    """Commits to the one clause that is about `subject`: a trait goal or a projection."""
+    infcx = solver.infcx
+    matching: dict[Term, Assumption] = {}
+    for clause in clauses:
+        about = clause[0] if clause[0].head is subject.head else clause[0].args[0]
+        if about is subject:
+            return Selection("clause", clause=clause[1])
+        if may_match(about, subject, binds_params=False):
+            snapshot = infcx.snapshot()
+            if _unify_args(solver, about, subject, []):
+                matching.setdefault(about, clause)
+            infcx.rollback(snapshot)
+    if len(matching) > 1 and subject.flags & HAS_INFER:
+        return AMBIGUOUS
+    for about, clause in matching.items():
+        _unify_args(solver, about, subject, nested)
+        return Selection("clause", clause=clause[1])
+    return None
+
+
+def _unify_args(solver: Solver, pattern: Term, subject: Term, nested: list[Term]) -> bool:
+    return all(
+        ours is theirs or solver.infcx.unify(solver.normalize(ours, nested), theirs)
+        for ours, theirs in zip(pattern.args, subject.args, strict=True)
+    )
+
+
+def may_match(pattern: Term, term: Term, binds_params: bool = True) -> bool:
+    """A quick test, which binds nothing, of whether two erased terms' arguments could unify."""
+    for ours, theirs in zip(pattern.args, term.args, strict=True):
+        if ours is theirs:
+            continue
+        kind = type(ours)
+        if (kind is Param and binds_params) or kind in ALIASES or kind is Infer:
+            continue
+        if type(theirs) is Infer:
+            needed = {"int": Int, "float": Float}.get(theirs.head[0], kind)
+            if kind is not needed and not ours.flags & HAS_ERROR:
+                return False
+        elif kind is type(theirs) and ours.head == theirs.head:
+            if len(ours.args) != len(theirs.args) or not may_match(ours, theirs, binds_params):
+                return False
+        elif not (ours.flags | theirs.flags) & HAS_ERROR:
+            return False
+    return True
+
+
+@query
+def impl_header(impl: Def) -> Term | None:
+    trait_ref = impl_trait_ref(impl)
+    return None if trait_ref is None else erase_regions(trait_ref)
+
+
+@query
+def _impl_conditions(impl: Def) -> tuple[Term, ...]:
+    clauses = [clause.predicate for clause in predicates_of(impl)]
+    return tuple(erase_regions(clause) for clause in clauses if type(clause) is not Outlives)
+
+
+def relevant_impls(goal: Term, env: ParamEnv) -> list[Def]:
+    keys = impl_keys(goal.args[0])
+    impls = env.crate.impls_of(goal.head, *keys)
+    if env.reveal_all:
+        visible = env.crate.visible_crates()
+        mentioned = [part.head for part in goal.walk() if isinstance(part, Item)]
+        for crate in dict.fromkeys(d.crate for d in mentioned if d.crate not in visible):
+            impls += [impl for impl in crate.impls_of(goal.head, *keys) if impl not in impls]
+    return impls
+
+
+def _plausible_impls(goal: Term, env: ParamEnv) -> Iterator[Def]:
+    for impl in relevant_impls(goal, env):
+        header = impl_header(impl)
+        if header is not None and may_match(header, goal):
+            yield impl
+
+
+def _select_impl(solver: Solver, goal: Term, nested: list[Term]) -> Selection | Ambiguous | None:
+    infcx = solver.infcx
+    fitting: list[Def] = []
+    viable: list[Def] = []
+    for impl in _plausible_impls(goal, solver.env):
+        snapshot = infcx.snapshot()
+        if match_impl(solver, impl, goal, []) is not None:
+            fitting.append(impl)
+        infcx.rollback(snapshot)
+        if len(fitting) > 1 and fitting[-1] is impl:
+            untried = fitting if len(fitting) == 2 else [impl]
+            viable += [each for each in untried if _certainty(solver, each, goal) != NO]
+            # Without variables, two impls can both apply only if they overlap, which is reported.
+            if len(viable) > 1 and (goal.flags & HAS_INFER or solver.env.is_intercrate):
+                return AMBIGUOUS
+    if len(fitting) > 1:
+        fitting = viable
+    if not fitting:
+        return _select_auto_impl(solver, goal, nested)
+    args = match_impl(solver, fitting[0], goal, nested)
+    if args is None or fitting[0].node.is_negative:
+        return None
+    nested += [substitute(condition, args) for condition in _impl_conditions(fitting[0])]
+    return Selection("impl", fitting[0], args)
+
+
+def _certainty(solver: Solver, impl: Def, goal: Term) -> int:
+    snapshot = solver.infcx.snapshot()
+    nested: list[Term] = []
+    args = match_impl(solver, impl, goal, nested)
+    certainty = NO
+    if args is not None and not impl.node.is_negative:
+        nested += [substitute(condition, args) for condition in _impl_conditions(impl)]
+        certainty = solver.solve_all(nested)
+    solver.infcx.rollback(snapshot)
+    return certainty
+
+
+def _select_auto_impl(
+    solver: Solver, goal: Term, nested: list[Term]
+) -> Selection | Ambiguous | None:
+    """An auto trait holds of a type's parts, unless the type has any impl of its own."""
+    if not is_auto_trait(goal.head):
+        return None
+    self_ty = goal.args[0]
+    headers = map(impl_header, relevant_impls(goal, solver.env))
+    if type(self_ty) is Adt and any(h and h.args[0].head is self_ty.head for h in headers):
+        return None
+    parts = builtin.constituents(solver, self_ty)
+    if parts is None or isinstance(parts, Ambiguous):
+        return parts
+    nested += [goal.with_args((part,)) for part in parts]
+    return BUILTIN
+
+
+def match_impl(solver: Solver, impl: Def, goal: Term, nested: list[Term]) -> GenericArgs | None:
+    """Unifies an impl's header with the goal, and gives the impl's arguments."""
+    header, infcx = impl_header(impl), solver.infcx
+    assert header is not None
+    found: dict[int, Term] = {}
+    _read_off_params(header, goal, found)
+    args = tuple(
+        [
+            found.get(p.index)
+            or (ERASED if p.kind == "lifetime" else infcx.new_var_of_kind(p.kind))
+            for p in generics_of(impl).params
+        ]
+    )
+    instance = substitute(header, args)
+    if header.flags & HAS_ALIAS:
+        instance = solver.normalize(instance, nested)
+    return args if infcx.unify(instance, goal) else None
+
+
+def _read_off_params(pattern: Term, term: Term, found: dict[int, Term]) -> None:
+    """Spares a variable for each parameter that stands directly opposite its argument."""
+    if type(pattern) is Param:
+        found.setdefault(pattern.index, term)
+    elif type(pattern) is type(term) and type(pattern) not in ALIASES and pattern.head == term.head:
+        for ours, theirs in zip(pattern.args, term.args, strict=False):
+            if ours.flags & HAS_PARAM:
+                _read_off_params(ours, theirs, found)
