@@ -87,6 +87,10 @@ class CrateContext:
     def checkpoint(self) -> tuple[int, int]:
         return len(self.sink.diagnostics), self.sink.error_count - self._blamed_errors
 
+    def note_earlier_error(self) -> None:
+        """Marks the item at hand as spoilt by something that was reported at its cause."""
+        self._blamed_errors -= 1
+
     def blame(self, item: Def, checkpoint: tuple[int, int]) -> None:
         """Lays on `item` what was reported since `checkpoint`, and is not an inner item's."""
         position, errors_before = checkpoint

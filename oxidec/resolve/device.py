@@ -47,7 +47,7 @@ def constant_arguments(attribute: ast.Attribute) -> list[list[TokenTree]]:
 
 
 def launch_context_statement(function: Def, kernel: ast.Attribute, macro: Def) -> ast.Stmt | None:
-    """For `#[kernel(launch_context = lc)]`: `let lc = $crate::thread::__launch_context::<..>();`."""
+    """Makes `launch_context = lc` into `let lc = $crate::thread::__launch_context::<..>();`."""
     trees = _setting(kernel, "launch_context")
     name = name_of(trees[0]) if len(trees) == 1 else None
     if name is None:

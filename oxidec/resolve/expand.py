@@ -116,7 +116,10 @@ def run_macro(
 def compiled(macro: Def) -> macro_rules.Macro:
     rules: macro_rules.Macro | None = macro.memo.get("rules")
     if rules is None:
-        rules = macro.memo["rules"] = macro_rules.compile_macro(macro.node, macro.crate.sink)
+        crate = macro.crate
+        rules = macro.memo["rules"] = macro_rules.compile_macro(
+            macro.node, crate.sink, crate.edition
+        )
     return rules
 
 

@@ -30,7 +30,7 @@ def read_file(cx: CrateContext, path: str, named_at: Span | None) -> ast.File:
         reason = str(getattr(failure, "strerror", None) or failure).lower()
         raise FatalError(error(None, f"cannot read `{path}`: {reason}", named_at)) from None
     source = decode_source(data, path, is_library=cx.crate.is_library)
-    return parse_file(source, cx.sink, cx.crate.edition)
+    return parse_file(source, cx.sink)
 
 
 def read_module(cx: CrateContext, module: ast.Mod, site: Site) -> ModuleContents | None:

@@ -83,10 +83,10 @@ def importable_paths(
     for module, prefix in queue:
         for namespace in namespaces:
             binding = cx.names.member(module.scope, name, namespace)
-            is_own = module.crate is cx.crate and binding and binding.via
-            if binding and not is_own and viewer.can_see(binding.visibility):
-                if not binding.is_gap and accepts(binding.res):
-                    found.setdefault(binding.res, f"{prefix}::{name}")
+            if binding is None or binding.is_gap or (binding.via and module.crate is cx.crate):
+                continue
+            if viewer.can_see(binding.visibility) and accepts(binding.res):
+                found.setdefault(binding.res, f"{prefix}::{name}")
         for inner_name in module.scope.item_names(TYPES):
             inner = module.scope.item(inner_name, TYPES)
             res = inner.res

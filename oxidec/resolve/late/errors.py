@@ -34,9 +34,7 @@ def wrong_kind(path: ast.Path, source: PathSource, res: object) -> Diagnostic:
     if is_value and kind is DefKind.STRUCT and shape == "tuple" and "tuple" in source.shapes:
         message = f"cannot use the constructor of `{path.text}`, which has private fields"
         return error(source.wrong_code, message, path.span, "the constructor is not visible here")
-    is_struct_variant = is_value and kind is DefKind.VARIANT and shape == "named"
-    code = "E0533" if is_struct_variant and source.wrong_code == "E0423" else source.wrong_code
-    diagnostic = errors.wrong_kind(code, source.expected, errors.describe(res), path)
+    diagnostic = errors.wrong_kind(source.wrong_code, source.expected, errors.describe(res), path)
     if kind is DefKind.MACRO:
         diagnostic.suggest("call the macro with `!`", path.span, f"{path.text}!")
     elif is_value and shape is not None:

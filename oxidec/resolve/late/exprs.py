@@ -338,4 +338,5 @@ _RESOLVERS: dict[type, Callable[[Any, Rib], ast.Expr | None]] = {
     ast.OffsetOfExpr: _offset_of,
     ast.AttributedExpr: _attributed,
     ast.MacroExpr: _macro,
+    ast.ErrorExpr: lambda _, rib: rib.cx.note_earlier_error(),
 }

@@ -12,29 +12,31 @@ _TARGETS = (LOOP, LOOP_CONDITION, LABELED_BLOCK)
 
 
 def resolve_jump(jump: Jump, rib: Rib) -> None:
-    target = _labeled_target(jump.label, rib) if jump.label else _nearest_loop(jump, rib)
+    target = _labeled_target(jump, jump.label, rib) if jump.label else _nearest_loop(jump, rib)
     if type(jump) is ast.ContinueExpr and type(target) is ast.BlockExpr:
         rib.cx.emit(errors.continue_in_block(jump, target))
     else:
         jump.target = target
 
 
-def _labeled_target(label: ast.Label, start: Rib) -> ast.Expr | None:
+def _labeled_target(jump: Jump, label: ast.Label, start: Rib) -> ast.Expr | None:
     context = label.span.context
-    is_reachable = True
+    edge = None
     nearby = []
     for rib in start.outwards():
         while context and rib.macros and context.expansion.definition in rib.macros:
             context = context.parent
-        is_reachable = is_reachable and rib.kind not in BODY_EDGES
+        if edge is None and rib.kind in BODY_EDGES:
+            edge = rib.kind
         declared: ast.Label | None = rib.subject.label if rib.kind in _TARGETS else None
         if declared is None:
             continue
         if declared.name == label.name and declared.span.context is context:
-            if is_reachable:
+            if edge is None:
                 target: ast.Expr = rib.subject
                 return target
             start.cx.emit(errors.unreachable_label(label, declared))
+            start.cx.emit(errors.jump_without_loop(jump, edge))
             return None
         nearby.append(declared.name)
     start.cx.emit(errors.undeclared_label(label, nearby))

@@ -167,7 +167,7 @@ def report_gap(gap: Gap, path: ast.Path | ast.Ident, rib: Rib) -> Res:
     if type(gap) is Outside:
         rib.cx.emit(unsupported(gap.feature, path.span))
     else:
-        rib.cx.sink.error_count += 1  # Reported at its cause, yet this item is spoilt too.
+        rib.cx.note_earlier_error()
     return UNRESOLVED
 
 

@@ -156,4 +156,5 @@ _RESOLVERS: dict[type, Callable[[_Binder, Any], ast.Pat | None]] = {
     ast.StructPat: _Binder._struct,
     ast.RefPat: _Binder._reference,
     ast.MacroPat: _Binder._macro,
+    ast.ErrorPat: lambda binder, _: binder.rib.cx.note_earlier_error(),
 }

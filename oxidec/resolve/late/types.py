@@ -102,6 +102,7 @@ _RESOLVERS: dict[type, Callable[[Any, Rib], ast.Type | None]] = {
     ast.TraitObjectType: _trait_object,
     ast.ImplTraitType: _impl_trait,
     ast.MacroType: _macro,
+    ast.ErrorType: lambda _, rib: rib.cx.note_earlier_error(),
 }
 
 
