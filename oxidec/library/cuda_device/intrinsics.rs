@@ -1,0 +1,16 @@
+//! The operations that the compiler's GPU passes and the CPU device understand themselves.
+//! Every other instruction is stated with `#[instruction]`.
+
+/// `REGISTER` is a position in `gpu.REGISTERS`: three axes each of the thread's index, the block's
+/// size, the block's index and the grid's size; then the lane, and the dynamic and total shared bytes.
+#[intrinsic] pub fn gpu_register<const REGISTER: u8>() -> u32;
+#[intrinsic] pub fn gpu_block_barrier();
+#[intrinsic] pub fn gpu_grid_barrier();
+#[intrinsic] pub fn gpu_active_mask() -> u32;
+
+/// On the CPU device only. Waits for the lanes of `mask`, and gives what each passed, by lane.
+/// The table lasts until this thread's next exchange.
+#[intrinsic] pub unsafe fn gpu_warp_exchange<T>(mask: u32, value: *const T) -> *const [T; 32];
+
+/// The block's dynamic shared memory, aligned to at least `ALIGN`.
+#[intrinsic] pub fn gpu_dynamic_shared<const ALIGN: usize>() -> *mut u8;
