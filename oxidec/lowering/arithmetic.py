@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from typing import Any
+
 from oxidec.lowering import panics
 from oxidec.lowering.frame import Frame
 from oxidec.lowering.shapes import Shape, is_signed
@@ -14,9 +16,22 @@ from oxidec.pliron_like.dialects.mir import FunctionBuilder
 from oxidec.typeck.ty import Ty
 
 _FLOAT_OPS = {"+": ops.FAdd, "-": ops.FSub, "*": ops.FMul, "/": ops.FDiv, "%": ops.FRem}
-_FLOAT_PREDICATES = {"==": "oeq", "!=": "une", "<": "olt", "<=": "ole", ">": "ogt", ">=": "oge"}
-_ORDERINGS = {"<": "lt", "<=": "le", ">": "gt", ">=": "ge"}
-_EQUALITIES = {"==": "eq", "!=": "ne"}
+_FLOAT_PREDICATES: dict[str, ops.FloatPredicate] = {
+    "==": "oeq",
+    "!=": "une",
+    "<": "olt",
+    "<=": "ole",
+    ">": "ogt",
+    ">=": "oge",
+}
+_PREDICATES: dict[str, tuple[ops.IntegerPredicate, ops.IntegerPredicate]] = {
+    "==": ("eq", "eq"),
+    "!=": ("ne", "ne"),
+    "<": ("ult", "slt"),
+    "<=": ("ule", "sle"),
+    ">": ("ugt", "sgt"),
+    ">=": ("uge", "sge"),
+}
 _WRAPPING_OPS = {"+": ops.Add, "-": ops.Sub, "*": ops.Mul}
 _BY_SIGNEDNESS = {
     "&": (ops.And, ops.And),
@@ -47,15 +62,14 @@ def binary(builder: FunctionBuilder, op: str, ty: Ty, left: Value, right: Value)
     signed = is_signed(ty)
     if op in ("<<", ">>"):
         right = _shift_amount(builder, right, left.type)
-    is_comparison = op in _ORDERINGS or op in _EQUALITIES
+    is_comparison = op in _PREDICATES
     if isinstance(left, Constant) and isinstance(right, Constant) and left.type is not PTR:
         operands = (left.signed, right.signed) if signed else (left.bits, right.bits)
         if operands[1] or op not in ("/", "%"):
             folded = binary_operation(op, ty, ty, False)(*operands)
             return constant(I1 if is_comparison else left.type, folded)
     if is_comparison:
-        predicate = _EQUALITIES.get(op) or ("s" if signed else "u") + _ORDERINGS[op]
-        return builder.value(ops.ICmp(predicate, left, right))
+        return builder.value(ops.ICmp(_PREDICATES[op][signed], left, right))
     if op in _WRAPPING_OPS:
         return builder.value(_WRAPPING_OPS[op](left, right, ""))
     return builder.value(_BY_SIGNEDNESS[op][signed](left, right))
@@ -68,7 +82,7 @@ def _shift_amount(builder: FunctionBuilder, amount: Value, type: Type) -> Value:
 
 
 def with_overflow(builder: FunctionBuilder, op: str, ty: Ty, left: Value, right: Value) -> Leaves:
-    operation = ("s" if is_signed(ty) else "u") + _OVERFLOW_NAMES[op]
+    operation: Any = ("s" if is_signed(ty) else "u") + _OVERFLOW_NAMES[op]
     return builder.emit(ops.WithOverflow(operation, left, right)).results
 
 
@@ -87,7 +101,7 @@ def checked_binary(frame: Frame, op: str, ty: Ty, left: Value, right: Value) -> 
 
 def compare_wide_pointers(builder: FunctionBuilder, op: str, left: Leaves, right: Leaves) -> Value:
     """By address, and then by length or vtable."""
-    predicate = _EQUALITIES.get(op) or "u" + _ORDERINGS[op]
+    predicate = _PREDICATES[op][0]
     first, second = (builder.value(ops.ICmp(predicate, left[i], right[i])) for i in (0, 1))
     is_tied = builder.value(ops.ICmp("eq", left[0], right[0]))
     return builder.value(ops.Select(is_tied, second, first))

@@ -29,8 +29,10 @@ _MOST_UNROLLED_COPIES = 32
 def assign(frame: Frame, place: Place, value: mir.Rvalue) -> None:
     if type(value) is mir.Use:
         operand = value.operand
-        is_constant = isinstance(operand, mir.Constant)
-        frame.write(place, frame.operand(operand) if is_constant else frame.peek(operand.place))
+        if isinstance(operand, mir.Constant):
+            frame.write(place, frame.operand(operand))
+        else:
+            frame.write(place, frame.peek(operand.place))
         return
     if type(value) is mir.Borrow and value.kind == "fake":
         return

@@ -73,6 +73,7 @@ class Symbols:
         self._functions: dict[Instance, ops.Function] = {}
         self._externals: dict[str, ops.Function] = {}
         self._globals: dict[Allocation, ops.Global] = {}
+        self._dynamic_shared: dict[int, ops.Global] = {}
 
     def function(self, instance: Instance, span: Span, user: Use) -> ops.Function:
         function = self._functions.get(instance)
@@ -93,6 +94,12 @@ class Symbols:
         if (function.parameters, function.returns) != signature:
             raise refusal(f"two declarations of `{name}` with different signatures", span)
         return function
+
+    def dynamic_shared(self, align: int) -> ops.Global:
+        if align not in self._dynamic_shared:
+            symbol = ops.Global("dynamic_shared", 0, align, space="dynamic_shared", is_mutable=True)
+            self._dynamic_shared[align] = self.module.add(symbol)
+        return self._dynamic_shared[align]
 
     def of_allocation(self, memory: Allocation, span: Span, user: Use) -> Symbol:
         origin = memory.origin

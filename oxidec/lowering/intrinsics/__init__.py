@@ -3,14 +3,14 @@
 from __future__ import annotations
 
 from oxidec.lowering.frame import Frame
-from oxidec.lowering.intrinsics import general, memory, numbers
+from oxidec.lowering.intrinsics import device, general, memory, numbers
 from oxidec.lowering.intrinsics.call import IntrinsicCall
 from oxidec.lowering.shapes import Shape
 from oxidec.lowering.values import Data, Memory, Scalars
 from oxidec.mir.instance import Instance
 from oxidec.pliron_like.core.values import Value
 
-_INTRINSICS = general.INTRINSICS | numbers.INTRINSICS | memory.INTRINSICS
+_INTRINSICS = general.INTRINSICS | numbers.INTRINSICS | memory.INTRINSICS | device.INTRINSICS
 
 
 def lower(frame: Frame, instance: Instance, arguments: list[Data], output: Shape) -> Data | None:
@@ -21,6 +21,8 @@ def lower(frame: Frame, instance: Instance, arguments: list[Data], output: Shape
         if instance.kind == "foreign":
             raise frame.refusal(f"the intrinsic `{name}`")
         return None
+    if name in device.INTRINSICS and not frame.options.is_device:
+        raise frame.refusal("calling a device function from host code")
     result = intrinsic(IntrinsicCall(frame, instance, arguments, output))
     if isinstance(result, (Scalars, Memory)):
         return result

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import get_args
+from typing import Any, get_args
 
 from oxidec.lowering import arithmetic, values
 from oxidec.lowering.intrinsics.call import Intrinsic, IntrinsicCall
@@ -100,7 +100,7 @@ def _atomic_store(call: IntrinsicCall) -> None:
 
 def _atomic_update(call: IntrinsicCall) -> Value:
     target, value = call.scalars()
-    update = _UPDATES[call.generics[1].head]
+    update: Any = _UPDATES[call.generics[1].head]
     if value.type.kind == "float" and update != "swap":
         if update not in ("add", "sub"):
             raise call.frame.refusal(f"an atomic `{update}` of floats")

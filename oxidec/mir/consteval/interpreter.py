@@ -8,7 +8,6 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from functools import cache
-from typing import Protocol
 
 from oxidec.diagnostics.span import Span
 from oxidec.mir import body as mir
@@ -41,17 +40,13 @@ from oxidec.typeck.ty import FnDef, Ty
 Step = Callable[[Frame], object]
 Jump = Callable[[Frame], int]
 Function = Callable[[list[Value]], Value]
+Constants = Callable[[Instance, mir.Body, mir.Constant], Value]
+"""Gives the value of a constant operand in a body of that instance."""
 
 _RETURN = -1
 _STEPS_PER_CALL = 8
 _STEPS_PER_AGGREGATE = 4
 _BYTES_PER_STEP = 1024
-
-
-class Constants(Protocol):
-    """Gives the value of a constant operand in a body of that instance."""
-
-    def __call__(self, instance: Instance, body: mir.Body, operand: mir.Constant) -> Value: ...
 
 
 class Meter:

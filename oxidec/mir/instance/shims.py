@@ -13,7 +13,7 @@ from oxidec.mir import body as mir
 from oxidec.mir.body import Operand, Place
 from oxidec.mir.drops import mir_elaborated
 from oxidec.mir.instance.assembler import RESULT, Assembler, function_item, take
-from oxidec.mir.instance.drop_glue import drop_in_place_body
+from oxidec.mir.instance.destructors import drop_in_place_body
 from oxidec.mir.instance.model import BrokenItem, Instance
 from oxidec.mir.layout import concrete_env, layout_of
 from oxidec.typeck import ty as types

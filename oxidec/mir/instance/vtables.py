@@ -38,7 +38,7 @@ class Slot(Node):
 
 @query
 def _generic_slots(trait: Def) -> list[Slot]:
-    slots = []
+    slots: list[Slot] = []
     for trait_ref in supertraits(TraitRef.make(trait, generics_of(trait).identity)):
         if trait_ref.definition is not trait or slots:
             slots.append(Slot(trait_ref, None))
