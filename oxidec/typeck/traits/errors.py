@@ -71,7 +71,8 @@ def report_errors(
     errors: Iterable[FulfillmentError], infcx: InferCtxt, env: ParamEnv, sink: DiagnosticSink
 ) -> None:
     """Reports each independent failure; an ambiguity only if nothing else went wrong."""
-    failures, ambiguities = [], []
+    failures: list[tuple[FulfillmentError, Term]] = []
+    ambiguities: list[tuple[FulfillmentError, Term]] = []
     for failure in errors:
         predicate = infcx.resolve(erase_regions(failure.obligation.predicate))
         # A bound that did not resolve may be the very one that is missed here.
@@ -103,7 +104,9 @@ def _is_implied(position: int, failures: list[tuple[FulfillmentError, Term]]) ->
         if stronger is predicate:
             if other_position < position:
                 return True
-        elif type(stronger) is TraitRef and predicate in map(erase_regions, supertraits(stronger)):
+        elif type(stronger) is TraitRef and any(
+            erase_regions(above) is predicate for above in supertraits(stronger)
+        ):
             return True
     return False
 
