@@ -15,7 +15,7 @@ def simplify_cfg(blocks: list[BasicBlock]) -> list[BasicBlock]:
     order, incoming = _reverse_postorder(blocks, destination)
     numbers: dict[int, int] = {}
     joined: set[int] = set()
-    result = []
+    result: list[BasicBlock] = []
     for index in order:
         if index in joined:
             continue

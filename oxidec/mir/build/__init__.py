@@ -27,7 +27,7 @@ __all__ = ["mir_built"]
 
 @query
 def mir_built(definition: Def) -> mir.Body:
-    """The MIR of a function, closure or constant, with its patterns, unsafety and constness checked.
+    """The MIR of a function, closure or constant, checked for all but its borrows.
 
     A body that `has_errors` is not to be borrow-checked or run. The library is checked by its own
     tests, not here.

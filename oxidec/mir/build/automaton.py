@@ -135,14 +135,14 @@ class Automaton:
 
 def _same_question(test: Test, candidate: Candidate) -> Test | None:
     for other in candidate.tests:
-        if other.place is test.place and other.kind == test.kind:
-            if test.kind in SWITCHES or other.expected == test.expected:
-                return other
+        is_alike = other.place is test.place and other.kind == test.kind
+        if is_alike and (test.kind in SWITCHES or other.expected == test.expected):
+            return other
     return None
 
 
 def _split(candidate: Candidate) -> list[Candidate]:
-    """Opens a lone or-pattern, so that its alternatives can share a switch with their neighbours."""
+    """Opens a lone or-pattern, so that its alternatives can share their neighbours' switch."""
     if len(candidate.tests) == 1 and candidate.tests[0].kind == "or":
         return [leaf for child in _expand(candidate) for leaf in _split(child)]
     return [candidate]

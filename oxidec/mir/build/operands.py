@@ -90,9 +90,8 @@ def as_operands(
     held = None
     result = []
     for position, part in enumerate(parts):
-        if (position >= last_read and not hold_all) or (
-            position >= last_effect and not hold_all and is_plain_variable(b, part)
-        ):
+        can_wait = position >= last_read or (position >= last_effect and is_plain_variable(b, part))
+        if can_wait and not hold_all:
             operand = as_operand(b, part)
         else:
             operand = as_held_operand(b, part)

@@ -202,10 +202,9 @@ def _after_use(operand: mir.Operand, state: int) -> int:
 
 def _non_const_call(call: mir.Call, callee: Ty, context: str) -> Diagnostic:
     if type(callee) is not FnDef:
-        what = "cannot call a function pointer"
-    else:
-        name = show_path(callee.definition, callee.args)
-        what = _CONSTRUCTS.get(call.origin, f"cannot call non-const function `{name}`")
+        return error(None, f"cannot call a function pointer in {context}", call.span)
+    name = show_path(callee.definition, callee.args)
+    what = _CONSTRUCTS.get(call.origin, f"cannot call non-const function `{name}`")
     span = call.name_span if call.origin == "method" else call.span
     return error("E0015", f"{what} in {context}", span).note(
         f"{context} may call only `const fn`s and the constructors of tuple structs and variants"

@@ -82,7 +82,7 @@ class _Propagation:
             if index not in reached:
                 continue
             for place, value, span in _assignments(block):
-                known = value and self._evaluate(value, self._body.type_of(place), span)
+                known = self._evaluate(value, self._body.type_of(place), span)
                 is_followed = not place.projections and place.local not in self._borrowed
                 self._values[place.local] = known if is_followed else None
             reached.update(self._successors(block.terminator))
@@ -119,7 +119,7 @@ class _Propagation:
         known = self._read(operand)
         return known if isinstance(known, int) else None
 
-    def _evaluate(self, value: mir.Rvalue, ty: Ty, span: Span) -> Known:
+    def _evaluate(self, value: mir.Rvalue | None, ty: Ty, span: Span) -> Known:
         if type(value) is mir.Use:
             return self._read(value.operand)
         if type(value) is mir.BinaryOp:

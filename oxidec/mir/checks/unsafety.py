@@ -46,10 +46,13 @@ class _UnsafetyChecker:
             self._visit(expr)
             self._in_unsafe_block = False
         elif type(expr) is thir.Assign:
-            self._visit_address(expr.place, reads_statics=True)
+            self._visit_unread(expr.place)
             self._visit(expr.value)
         elif type(expr) is thir.RawBorrow:
-            self._visit_address(expr.place, reads_statics=False)
+            if type(expr.place) is thir.Deref:
+                self._visit(expr.place.base)
+            elif type(expr.place) is not thir.StaticRef:
+                self._visit_unread(expr.place)
         elif type(expr) is thir.ClosureExpr or type(expr) is thir.InlineConst:
             self.visit_body(thir_body(expr.definition))
         else:
@@ -57,10 +60,8 @@ class _UnsafetyChecker:
             for part in subexpressions(expr):
                 self._visit(part)
 
-    def _visit_address(self, place: thir.Expr, reads_statics: bool) -> None:
+    def _visit_unread(self, place: thir.Expr) -> None:
         """A place that is only written or pointed at, which is safe for a union's field."""
-        if type(place) is thir.StaticRef and not reads_statics:
-            return
         while type(place) is thir.Field:
             place = place.base
         self._visit(place)
@@ -80,7 +81,7 @@ class _UnsafetyChecker:
         elif type(expr) is thir.Block:
             for let in expr.statements:
                 if type(let) is thir.LetStmt:
-                    self._visit_pattern(let.pattern, let.value and _packing_of(let.value))
+                    self._visit_pattern(let.pattern, _packing_of(let.value) if let.value else None)
         elif type(expr) is thir.Match or type(expr) is thir.Let:
             for pattern in patterns_of(expr):
                 self._visit_pattern(pattern, _packing_of(expr.scrutinee))

@@ -152,7 +152,7 @@ class _DropBuilder:
         ]
 
     def _elements(self, path: MovePath, ty: Array) -> list[Part]:
-        """The elements that have paths, and the runs between them."""
+        """The elements that have paths, and the runs between them: last first, as in rustc."""
         length: int = ty.length.head
         parts: list[Part] = []
         start = 0
@@ -163,7 +163,7 @@ class _DropBuilder:
             if offset < length:
                 parts.append((path.children[offset].place, path.children[offset]))
             start = offset + 1
-        return parts
+        return parts[::-1]
 
     def _open_enum(self, path: MovePath, ty: Ty, then: int) -> int:
         adt, span = adt_def(ty.head), self._span

@@ -6,7 +6,7 @@ The work is proportional to the answer: a pattern is never compared with a case 
 from __future__ import annotations
 
 from bisect import bisect_left
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 
 from oxidec.resolve.defs import Def
 from oxidec.support.node import Node
@@ -32,7 +32,7 @@ class Column(Node):
 class Case(Node):
     columns: list[Column]
     show: Callable[[Sequence[str]], str]
-    rows: dict[int, Sequence[Pattern]]
+    rows: Mapping[int, Sequence[Pattern]]
     """The fields of each pattern that names this case, by its row."""
 
 
@@ -64,8 +64,8 @@ class Splitter:
         if type(ty) is Array or type(ty) is Slice:
             return self._split_sequences(column, heads)
         if type(ty) is Ref and all(head.kind == "deref" for head in heads.values()):
-            rows = {row: head.fields for row, head in heads.items()}
-            return Split([Case([Column(ty.pointee, False)], witnesses.show_reference, rows)], [])
+            inner = {row: head.fields for row, head in heads.items()}
+            return Split([Case([Column(ty.pointee, False)], witnesses.show_reference, inner)], [])
         return Split([], []) if ty is NEVER else _split_strings(heads)
 
     def _split_adt(self, column: Column, heads: dict[int, Pattern]) -> Split:
