@@ -1,0 +1,52 @@
+"""Compiles a module to PTX with LLVM."""
+
+from __future__ import annotations
+
+from functools import cache
+from typing import Any
+
+import llvmlite.binding as binding
+
+from oxidec.diagnostics.diagnostic import FatalError, unsupported
+from oxidec.nvptx import Options, PtxImage
+from oxidec.nvptx.convert import convert_module
+from oxidec.nvptx.libdevice import link_libdevice
+from oxidec.nvptx.requirements import PTX_VERSIONS
+from oxidec.pliron_like.analysis.effects import static_shared_bytes
+from oxidec.pliron_like.core.ir import Module
+from oxidec.pliron_like.dialects import gpu
+from oxidec.pliron_like.passes.clone import clone_module
+from oxidec.pliron_like.to_llvm import engine
+from oxidec.pliron_like.to_llvm.export import export_module
+
+_TRIPLE = "nvptx64-nvidia-cuda"
+
+
+def emit_ptx(module: Module, options: Options, kernels: list[str] | None) -> PtxImage:
+    machine = _machine(options.target)
+    own = clone_module(
+        symbol
+        for symbol in module.symbols.values()
+        if symbol.is_root()
+        and (kernels is None or symbol.name in kernels or not isinstance(symbol, gpu.Kernel))
+    )
+    shared_bytes = {kernel.name: static_shared_bytes(kernel) for kernel in own.all(gpu.Kernel)}
+    converted, sites = convert_module(own, fmad=options.fmad)
+    layout = str(machine.target_data)
+    text = export_module(converted, _TRIPLE, layout, line_tables=options.line_tables)
+    context = binding.create_context()
+    compiled = engine.parse(text, context)
+    link_libdevice(compiled, context, machine)
+    engine.optimize(compiled, machine, level=3, vectorizes=False)
+    return PtxImage(machine.emit_assembly(compiled), text, sites, shared_bytes)
+
+
+@cache
+def _machine(target: str) -> Any:
+    if target not in PTX_VERSIONS:
+        known = f"the targets are {', '.join(PTX_VERSIONS)}"
+        raise FatalError(unsupported(f"the target `{target}`", None).note(known))
+    binding.initialize_all_targets()
+    binding.initialize_all_asmprinters()
+    features = f"+ptx{PTX_VERSIONS[target]}"
+    return binding.Target.from_triple(_TRIPLE).create_target_machine(target, features, opt=3)
