@@ -98,7 +98,7 @@ def test_a_changed_source_is_a_warning(tmp_path):
     with warnings.catch_warnings(action="error"):
         handmade.build(tmp_path)
     (tmp_path / "kernels.rs").write_text("// Changed.")
-    with pytest.warns(StaleBuildWarning, match="kernels.rs has changed.*`oxidec build`"):
+    with pytest.warns(StaleBuildWarning, match=r"kernels.rs has changed.*`oxidec build`"):
         handmade.import_bindings(tmp_path)
 
 
@@ -108,7 +108,7 @@ def test_a_mismatched_or_missing_bundle_is_refused(tmp_path):
     with pytest.raises(BundleError, match="different builds; rebuild"):
         handmade.import_bindings(tmp_path).load(Context("cpu"))
     (tmp_path / "kernels.oxb").unlink()
-    with pytest.raises(BundleError, match="cannot be read .*rebuild"):
+    with pytest.raises(BundleError, match=r"cannot be read .*rebuild"):
         handmade.import_bindings(tmp_path).vecadd(1, 2, 3)
 
 
@@ -136,7 +136,7 @@ def test_our_own_files_are_replaced_even_if_truncated(tmp_path):
 def test_a_failure_leaves_the_last_good_output(tmp_path):
     write_outputs(handmade.bundle(), str(tmp_path))
     before = contents(tmp_path)
-    with pytest.raises(OutputError, match="cannot write .*kernels.ptx.*-o DIR"):
+    with pytest.raises(OutputError, match=r"cannot write .*kernels.ptx.*-o DIR"):
         write_outputs(handmade.bundle(source=b""), str(tmp_path), {"absent/kernels.ptx": ""})
     with pytest.raises(OutputError, match="kernels.py: it is not a folder"):
         write_outputs(handmade.bundle(), str(tmp_path / "kernels.py"))

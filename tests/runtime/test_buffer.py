@@ -36,7 +36,7 @@ def test_views_share_memory_and_outlive_their_buffer(stream):
 
 
 def test_too_much_memory_is_one_message(stream):
-    with pytest.raises(MemoryError, match="out of memory.*allocate less"):
+    with pytest.raises(MemoryError, match=r"out of memory.*allocate less"):
         DeviceBuffer.empty(stream, 2**50, np.float32)
 
 

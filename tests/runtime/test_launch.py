@@ -149,9 +149,9 @@ def test_wrong_arrays_are_named(add, stream):
     a, b, c = buffers(stream, 3)
     with pytest.raises(TypeError, match=r"`b` .* float32 \(f32\), not of float64 \(f64\)"):
         add(a, DeviceBuffer.zeroed(stream, 1000, np.float64), c)
-    with pytest.raises(TypeError, match="`a` cannot be passed .* list"):
+    with pytest.raises(TypeError, match=r"`a` cannot be passed .* list"):
         add([1.0], b, c)
-    with pytest.raises(ValueError, match="`a` is at .* aligned to 4"):
+    with pytest.raises(ValueError, match=r"`a` is at .* aligned to 4"):
         add(a.view(np.uint8)[1:401].view(np.float32), b, c)
     with pytest.raises(TypeError, match="'c'"):
         add(a, b)

@@ -60,9 +60,9 @@ def test_what_cannot_be_inferred_is_asked_for(kernels):
 
 def test_layout_and_access_are_checked(kernels):
     out = np.zeros_like(X)
-    with pytest.raises(ValueError, match="`a` .* contiguous"):
+    with pytest.raises(ValueError, match=r"`a` .* contiguous"):
         kernels.vecadd(np.zeros(2000, np.float32)[::2], X, out)
-    with pytest.raises(TypeError, match="`a` .* not of >f4"):
+    with pytest.raises(TypeError, match=r"`a` .* not of >f4"):
         kernels.vecadd(X.astype(">f4"), X, out)
     with pytest.raises(BorrowError, match="E0502"):
         kernels.vecadd(out[499:], X, out[:500])
@@ -75,7 +75,7 @@ def test_any_dlpack_array_will_do(kernels):
     out = np.zeros(1001, np.float32)
     kernels.vecadd(OnlyDLPack(X), X, OnlyDLPack(out[1:]))
     np.testing.assert_array_equal(out[1:], 2 * X)
-    with pytest.raises(ValueError, match="`b` .* contiguous"):
+    with pytest.raises(ValueError, match=r"`b` .* contiguous"):
         kernels.vecadd(X, OnlyDLPack(X.reshape(10, 100).T), out[1:])
 
 
@@ -112,11 +112,11 @@ def test_types_are_inferred_from_dtypes(kernels, compilations, dtype, rust):
 
 def test_mistakes_in_generics(kernels):
     out = np.zeros_like(X)
-    with pytest.raises(TypeError, match="`N=...`"):
+    with pytest.raises(TypeError, match=r"`N=...`"):
         kernels.add_any(X, X, out)
     with pytest.raises(ValueError, match="`N` is -1"):
         kernels.add_any(X, X, out, N=-1)
-    with pytest.raises(TypeError, match="`b` .* not of float64"):
+    with pytest.raises(TypeError, match=r"`b` .* not of float64"):
         kernels.add_any(X, X.astype(float), out, N=1)
     with pytest.raises(TypeError, match=r"`a` .* int8 \(i8\), not of float32"):
         kernels.add_any(X, X, out, T="i8", N=1)
@@ -155,5 +155,5 @@ def test_the_cache_is_keyed_by_all_that_shapes_the_code(tmp_path, compilations, 
 
 def test_recompilation_must_honour_the_layouts(kernels, monkeypatch):
     monkeypatch.setattr(handmade, "Scalar", lambda name: Scalar("f64"))
-    with pytest.raises(BundleError, match="laid out `a` of `add_any`.*rebuild"):
+    with pytest.raises(BundleError, match=r"laid out `a` of `add_any`.*rebuild"):
         kernels.add_any(X, X, np.zeros_like(X), N=4)

@@ -149,7 +149,7 @@ class CudaFunction(Function):
 
 
 def _attribute(name: str) -> Any:
-    return driver().CUfunction_attribute[f"CU_FUNC_ATTRIBUTE_{name}"]
+    return getattr(driver().CUfunction_attribute, f"CU_FUNC_ATTRIBUTE_{name}")
 
 
 def _enqueue_cooperative(*arguments: Any) -> Any:

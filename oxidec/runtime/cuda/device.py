@@ -52,7 +52,7 @@ class CudaDevice(Device):
         self._reaping = threading.Lock()
 
     def _attribute(self, name: str) -> int:
-        attribute = driver().CUdevice_attribute[f"CU_DEVICE_ATTRIBUTE_{name}"]
+        attribute = getattr(driver().CUdevice_attribute, f"CU_DEVICE_ATTRIBUTE_{name}")
         return int(checked("cuDeviceGetAttribute", attribute, self._device))
 
     def allocate(self, size: int) -> tuple[int, object]:

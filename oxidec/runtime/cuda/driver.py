@@ -92,7 +92,7 @@ def encode_tensor_map(
     fill = "NAN_REQUEST_ZERO_FMA" if fill_nan else "NONE"
     tensor_map = checked(
         "cuTensorMapEncodeTiled",
-        api.CUtensorMapDataType[f"CU_TENSOR_MAP_DATA_TYPE_{data_type}"],
+        getattr(api.CUtensorMapDataType, f"CU_TENSOR_MAP_DATA_TYPE_{data_type}"),
         len(shape),
         address,
         [api.cuuint64_t(extent) for extent in reversed(shape)],
@@ -100,8 +100,8 @@ def encode_tensor_map(
         [api.cuuint32_t(extent) for extent in reversed(box)],
         [api.cuuint32_t(1) for _ in box],
         api.CUtensorMapInterleave.CU_TENSOR_MAP_INTERLEAVE_NONE,
-        api.CUtensorMapSwizzle[f"CU_TENSOR_MAP_SWIZZLE_{swizzle_name}"],
+        getattr(api.CUtensorMapSwizzle, f"CU_TENSOR_MAP_SWIZZLE_{swizzle_name}"),
         api.CUtensorMapL2promotion.CU_TENSOR_MAP_L2_PROMOTION_L2_128B,
-        api.CUtensorMapFloatOOBfill[f"CU_TENSOR_MAP_FLOAT_OOB_FILL_{fill}"],
+        getattr(api.CUtensorMapFloatOOBfill, f"CU_TENSOR_MAP_FLOAT_OOB_FILL_{fill}"),
     )
     return ctypes.string_at(tensor_map.getPtr(), _TENSOR_MAP_BYTES)
