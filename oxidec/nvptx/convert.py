@@ -89,9 +89,10 @@ def _convert_global(variable: mir.Global) -> llvm.Global:
 def _merge_dynamic_shared(module: Module) -> None:
     """LLVM would take two symbols to be two objects."""
     regions = [v for v in module.all(mir.Global) if v.space == "dynamic_shared"]
-    if len(regions) < 2:
+    if not regions:
         return
-    regions[0].align = max(region.align for region in regions)
+    promised = [kernel.dynamic_shared_align for kernel in module.all(gpu.Kernel)]
+    regions[0].align = max([region.align for region in regions] + promised)
     for function in module.all(mir.Function):
         for op in function.body.ops():
             if isinstance(op, mir.AddressOf) and op.symbol in regions:

@@ -103,9 +103,6 @@ def _register(b: FunctionBuilder, op: gpu.Register) -> Lowered:
     if op.register.endswith("smem_size"):
         spec = gpu.InstructionSpec(op.register, ptx=f"mov.u32 $0, %{op.register};", pure=True)
         return [b.value(gpu.Instruction(spec, [], (I32,)))]
-    kernel = b.block.region.owner
-    if isinstance(kernel, gpu.Kernel) and kernel.block_shape and op.register[:-2] == "ntid":
-        return [constant(I32, kernel.block_shape["xyz".index(op.register[-1])])]
     return call(b, f"llvm.nvvm.read.ptx.sreg.{op.register}", [], [I32])
 
 

@@ -62,6 +62,9 @@ class Kernel(Function, name="gpu.kernel"):
     max_threads: int = attribute(default=0)
     min_blocks: int = attribute(default=0)
     cluster_shape: Extents | None = attribute(default=None)
+    domain: int = attribute(default=0)
+    """If not 0, the grid and the block are 1 on every axis past this many."""
+    dynamic_shared_align: int = attribute(default=1)
 
     def is_root(self) -> bool:
         return True

@@ -12,10 +12,10 @@ from typing import Any, TypeVar
 from oxidec.pliron_like.core.dominators import reverse_postorder
 from oxidec.pliron_like.core.fields import COMMUTATIVE
 from oxidec.pliron_like.core.ir import Edge, Op
-from oxidec.pliron_like.core.types import I1, I64, PTR
+from oxidec.pliron_like.core.types import I1, I32, I64, PTR
 from oxidec.pliron_like.core.values import FALSE, TRUE, Constant, Undefined, Value, constant
 from oxidec.pliron_like.core.values import undefined as undefined_value
-from oxidec.pliron_like.dialects import cf, mir
+from oxidec.pliron_like.dialects import cf, gpu, mir
 from oxidec.pliron_like.passes import evaluate
 
 Replacement = Sequence[Value] | None
@@ -165,6 +165,21 @@ def _nothing_to_write(op: mir.Copy | mir.Fill) -> Replacement:
 @rewrites(mir.Assume)
 def _assume(op: mir.Assume) -> Replacement:
     return [] if op.condition is TRUE else None
+
+
+@rewrites(gpu.Register)
+def _register_fixed_by_contract(op: gpu.Register) -> Replacement:
+    kernel = op.block and op.block.region.owner
+    name, _, axis = op.register.partition(".")
+    if not axis or not isinstance(kernel, gpu.Kernel):
+        return None
+    position = "xyz".index(axis)
+    extent = 1 if 0 < kernel.domain <= position else None
+    if kernel.block_shape and name in ("tid", "ntid"):
+        extent = kernel.block_shape[position]
+    if extent is not None and name in ("ntid", "nctaid"):
+        return [constant(I32, extent)]
+    return [constant(I32, 0)] if extent == 1 else None
 
 
 @rewrites(mir.CallIndirect)
