@@ -58,7 +58,7 @@ def lower(frame: Frame, instance: Instance, arguments: list[Data], output: Shape
 
 def emit(frame: Frame, spec: gpu.InstructionSpec, arguments: Sequence[Data], output: Shape) -> Data:
     operands = [leaf for argument in arguments for leaf in flattened(frame, argument)]
-    instruction = frame.builder.emit(gpu.Instruction(spec, operands, _types(frame, output)))
+    instruction = frame.builder.emit(gpu.Instruction(spec, operands, scalar_types(frame, output)))
     return _assembled(frame, output, instruction.results)
 
 
@@ -86,7 +86,7 @@ def _scalars(frame: Frame, shape: Shape) -> list[tuple[int, Type]]:
     return scalars
 
 
-def _types(frame: Frame, shape: Shape) -> tuple[Type, ...]:
+def scalar_types(frame: Frame, shape: Shape) -> tuple[Type, ...]:
     return tuple(type for _, type in _scalars(frame, shape)) if shape.in_memory else shape.types
 
 

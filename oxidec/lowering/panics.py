@@ -10,7 +10,8 @@ from oxidec.lowering.shapes import is_signed, shape_of
 from oxidec.lowering.values import Data, Leaves
 from oxidec.mir import body as mir
 from oxidec.mir.instance.templates import pieces
-from oxidec.pliron_like.core.values import Constant, Value
+from oxidec.pliron_like.core.types import I64
+from oxidec.pliron_like.core.values import Constant, Value, constant
 from oxidec.pliron_like.dialects import gpu
 from oxidec.typeck import ty as types
 
@@ -51,17 +52,20 @@ def lower_assert(frame: Frame, check: mir.Assert) -> None:
 
 
 def known_text(frame: Frame, text: Data) -> str:
-    """The value of a `&str` that has to be a constant."""
-    address, length = values.leaves_of(frame.builder, text)
-    pointer = frame.known_pointers.get(address)
-    if pointer is None or not isinstance(length, Constant):
-        raise frame.refusal("a template that is not a constant")
-    return pointer.target.read_bytes(pointer.offset, length.bits).decode()
+    """The value of a string or byte string that has to be a constant."""
+    ty = text.shape.ty
+    if isinstance(ty, types.Ref):
+        address, *rest = values.leaves_of(frame.builder, text)
+        length = rest[0] if rest else constant(I64, shape_of(ty.pointee).layout.size)
+        pointer = frame.known_pointers.get(address)
+        if pointer is not None and pointer.target.origin is None and isinstance(length, Constant):
+            return pointer.target.read_bytes(pointer.offset, length.bits).decode(errors="replace")
+    raise frame.refusal("text that is not a constant here")
 
 
 def lower_panic(frame: Frame, template: Data, arguments: Data) -> None:
     """A placeholder whose value is no scalar becomes `..`, since a device formats nothing."""
-    remaining = list_elements(frame, arguments)
+    remaining = _list_elements(frame, arguments)
     kept, shown = [], []
     for text, count in pieces(known_text(frame, template)):
         taken = [_shown(frame, next(remaining)) for _ in range(count)]
@@ -71,14 +75,6 @@ def lower_panic(frame: Frame, template: Data, arguments: Data) -> None:
     panic(frame, "".join(kept), shown)
 
 
-def _field(frame: Frame, data: Data, index: int) -> Data:
-    shape = data.shape.field(index)
-    if isinstance(data, values.Memory):
-        return data.part(frame.builder, shape, data.shape.layout.offsets[index])
-    start = data.shape.starts[0][index]
-    return values.Scalars(shape, data.leaves[start : start + len(shape.types)])
-
-
 def _behind_references(frame: Frame, data: Data) -> Data:
     while isinstance(data.shape.ty, types.Ref):
         pointer = values.leaves_of(frame.builder, data)
@@ -86,17 +82,17 @@ def _behind_references(frame: Frame, data: Data) -> Data:
     return data
 
 
-def list_elements(frame: Frame, data: Data) -> Iterator[Data]:
+def _list_elements(frame: Frame, data: Data) -> Iterator[Data]:
     """Of a list `(first, (second, ()))`, or of a reference to one."""
     data = _behind_references(frame, data)
     while data.shape.layout.fields:
-        yield _field(frame, data, 0)
-        data = _field(frame, data, 1)
+        yield values.field_of(frame.builder, data, 0)
+        data = values.field_of(frame.builder, data, 1)
 
 
 def _shown(frame: Frame, argument: Data) -> Shown | None:
     held = next(i for i, field in enumerate(argument.shape.layout.fields) if field.size)
-    value = _behind_references(frame, _field(frame, argument, held))
+    value = _behind_references(frame, values.field_of(frame.builder, argument, held))
     ty = value.shape.ty
     if ty is types.STR:
         assert isinstance(value, values.Memory)

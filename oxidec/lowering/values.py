@@ -63,6 +63,15 @@ def element_at(builder: FunctionBuilder, sequence: Memory, index: Value) -> Memo
     return Memory(element, address, align_at(sequence.align, stride))
 
 
+def field_of(builder: FunctionBuilder, data: Data, index: int) -> Data:
+    """Of a struct or tuple."""
+    shape = data.shape.field(index)
+    if isinstance(data, Memory):
+        return data.part(builder, shape, data.shape.layout.offsets[index])
+    start = data.shape.starts[0][index]
+    return Scalars(shape, data.leaves[start : start + len(shape.types)])
+
+
 def temporary(builder: FunctionBuilder, shape: Shape) -> Memory:
     layout = shape.layout
     if layout.size == 0:

@@ -3,14 +3,20 @@
 from __future__ import annotations
 
 from oxidec.lowering.frame import Frame
-from oxidec.lowering.intrinsics import device, general, memory, numbers
+from oxidec.lowering.intrinsics import device, general, memory, numbers, text
 from oxidec.lowering.intrinsics.call import IntrinsicCall
 from oxidec.lowering.shapes import Shape
 from oxidec.lowering.values import Data, Memory, Scalars
 from oxidec.mir.instance import Instance
 from oxidec.pliron_like.core.values import Value
 
-_INTRINSICS = general.INTRINSICS | numbers.INTRINSICS | memory.INTRINSICS | device.INTRINSICS
+_INTRINSICS = (
+    general.INTRINSICS
+    | numbers.INTRINSICS
+    | memory.INTRINSICS
+    | device.INTRINSICS
+    | text.INTRINSICS
+)
 
 
 def lower(frame: Frame, instance: Instance, arguments: list[Data], output: Shape) -> Data | None:

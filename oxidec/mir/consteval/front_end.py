@@ -60,7 +60,10 @@ def value_tree(definition: Def, args: GenericArgs, ty: Ty, env: ParamEnv) -> Val
 
 
 def check_const(definition: Def) -> None:
-    """Evaluates the constant that a body defines and those that it names, if they are concrete."""
+    """Evaluates a free constant or a static, and checks the sizes of any body's transmutes.
+
+    As in rustc, associated and inline constants wait until code that names them is instantiated.
+    """
     body = mir_elaborated(definition)
     if body.has_errors:
         return
@@ -69,21 +72,14 @@ def check_const(definition: Def) -> None:
     if is_item and not generics.requires_monomorphization:
         erased = tuple([types.ERASED for _ in generics.params])
         _with_value(definition, erased, id)
-    usage = usage_of(body)
-    for constant in usage.constants:
-        if not any(arg.flags & HAS_PARAM for arg in constant.args):
-            args = Instance.of(definition).monomorphize_args(constant.args)
-            _with_value(constant.definition, args, id, definition)
-    _check_transmutes(definition, usage.functions)
+    _check_transmutes(definition, usage_of(body).functions)
 
 
-def _with_value(
-    definition: Def, args: GenericArgs, use: Callable[[Allocation], Any], user: Def | None = None
-) -> Any:
+def _with_value(definition: Def, args: GenericArgs, use: Callable[[Allocation], Any]) -> Any:
     try:
         return use(evaluate_item(definition, args))
     except ConstError as failure:
-        (user or _user_of(definition, args)).crate.sink.emit(failure.diagnostic)
+        _user_of(definition, args).crate.sink.emit(failure.diagnostic)
     except LayoutError as failure:
         if failure.reason == "generic":
             return None

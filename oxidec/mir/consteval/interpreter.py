@@ -44,7 +44,7 @@ Constants = Callable[[Instance, mir.Body, mir.Constant], Value]
 """Gives the value of a constant operand in a body of that instance."""
 
 _RETURN = -1
-_STEPS_PER_CALL = 8
+_STEPS_PER_CALL = 4
 _STEPS_PER_AGGREGATE = 4
 _BYTES_PER_STEP = 1024
 

@@ -1,0 +1,118 @@
+"""The intrinsics behind `gpu_printf!` and `ptx_asm!`, whose text must be known when compiling."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from oxidec.diagnostics.diagnostic import FatalError, error
+from oxidec.lowering import instructions, panics, values
+from oxidec.lowering.intrinsics.call import Intrinsic, IntrinsicCall
+from oxidec.lowering.shapes import is_signed
+from oxidec.lowering.values import Data
+from oxidec.mir.consteval.memory import Pointer, literal_allocation
+from oxidec.pliron_like.core.types import F64, I32
+from oxidec.pliron_like.core.values import Value
+from oxidec.pliron_like.dialects import gpu
+from oxidec.pliron_like.dialects import mir as ops
+from oxidec.typeck import ty as types
+from oxidec.typeck.printing import show
+
+_REGISTER_BITS = {"h": 16, "r": 32, "l": 64, "q": 128, "f": 32, "d": 64}
+
+
+def _operands(call: IntrinsicCall, data: Data) -> Iterator[Data]:
+    """What nested tuples hold, in order."""
+    if isinstance(data.shape.ty, types.Tuple):
+        for index in range(len(data.shape.ty.args)):
+            yield from _operands(call, values.field_of(call.builder, data, index))
+    else:
+        yield data
+
+
+def _printf(call: IntrinsicCall) -> Value:
+    format_, arguments = call.arguments
+    promoted = [_promoted(call, argument) for argument in _operands(call, arguments)]
+    return call.builder.value(gpu.Printf(panics.known_text(call.frame, format_), promoted))
+
+
+def _promoted(call: IntrinsicCall, argument: Data) -> Value:
+    """As C passes it to a variadic function."""
+    builder, ty = call.builder, argument.shape.ty
+    if isinstance(ty, types.Ref) and ty.pointee is types.STR:
+        text = panics.known_text(call.frame, argument).encode()
+        return call.frame.address_of(Pointer(literal_allocation(text + b"\0"), 0))
+    if len(argument.shape.types) != 1 or argument.shape.layout.size > F64.size:
+        raise call.frame.refusal(f"printing a `{show(ty)}` on a device")
+    (value,) = values.leaves_of(builder, argument)
+    if value.type.kind == "float":
+        return value if value.type is F64 else builder.value(ops.FloatCast(value, F64))
+    return builder.resize(value, I32, signed=is_signed(ty)) if value.type.size < I32.size else value
+
+
+def _mistake(call: IntrinsicCall, message: str) -> FatalError:
+    return FatalError(error(None, f"in `ptx_asm!`, {message}", call.frame.span))
+
+
+def _assembly(call: IntrinsicCall) -> Data:
+    """LLVM numbers the outputs, then the inputs, and ties an `inout` to its output by number."""
+    frame = call.frame
+    template, listed = (panics.known_text(frame, text) for text in call.arguments[:2])
+    written = [constraint for constraint in listed.split(",") if constraint]
+    clobbers = [constraint for constraint in written if constraint[0] == "~"]
+    outputs = [constraint for constraint in written if constraint[0] in "=+"]
+    given = _operands(call, call.arguments[2])
+    tied = [(str(n), next(given)) for n, constraint in enumerate(outputs) if constraint[0] == "+"]
+    names, inputs = [f"${{{n}}}" for n in range(len(outputs))], []
+    for constraint in written[len(outputs) : len(written) - len(clobbers)]:
+        operand = next(given)
+        if constraint == "C":
+            names.append(panics.known_text(frame, operand).rstrip("\0").replace("$", "$$"))
+        else:
+            _check_width(
+                call, constraint, [v.type.bits for v in instructions.flattened(frame, operand)]
+            )
+            names.append(f"${{{len(outputs) + len(inputs)}}}")
+            inputs.append((constraint, operand))
+    results = instructions.scalar_types(frame, call.output)
+    if len(results) != len(outputs):
+        raise _mistake(call, "each output must be one number or pointer")
+    for constraint, type in zip(outputs, results, strict=True):
+        _check_width(call, constraint[1:], [type.bits])
+    inputs += tied
+    constraints = [*["=" + c[1:] for c in outputs], *[c for c, _ in inputs], *clobbers]
+    is_pure, is_convergent = (bool(flag.head) for flag in call.generics[-2:])
+    spec = gpu.InstructionSpec(
+        "ptx_asm!",
+        ptx=_llvm_template(call, template, names) or " ",
+        constraints=",".join(constraints),
+        convergent=is_convergent,
+        pure=is_pure,
+    )
+    return instructions.emit(frame, spec, [operand for _, operand in inputs], call.output)
+
+
+def _check_width(call: IntrinsicCall, constraint: str, widths: list[int]) -> None:
+    wanted = _REGISTER_BITS.get(constraint)
+    if wanted is None and constraint != "n":
+        raise _mistake(call, f"`{constraint}` is not a constraint")
+    if len(widths) != 1 or widths[0] > (wanted or widths[0]):
+        raise _mistake(call, f"an operand does not fit the constraint `{constraint}`")
+
+
+def _llvm_template(call: IntrinsicCall, template: str, names: list[str]) -> str:
+    parts = []
+    for run in template.replace("$", "$$").split("%%"):
+        text, *references = run.split("%")
+        for reference in references:
+            rest = reference.lstrip("0123456789")
+            number = reference[: len(reference) - len(rest)]
+            if not number:
+                raise _mistake(call, "`%` must be followed by an operand's number or another `%`")
+            if int(number) >= len(names):
+                raise _mistake(call, f"there is no operand `%{number}`")
+            text += names[int(number)] + rest
+        parts.append(text)
+    return "%".join(parts)
+
+
+INTRINSICS: dict[str, Intrinsic] = {"gpu_printf": _printf, "gpu_asm": _assembly}
