@@ -12,7 +12,7 @@ from oxidec.typeck import thir
 from oxidec.typeck.body.autoderef import apply_derefs, autoderef, autoref, project
 from oxidec.typeck.body.blame import register_bounds
 from oxidec.typeck.body.coercion import reborrow, rvalue_hint, signature_of, try_coerce
-from oxidec.typeck.body.context import FnCtxt, is_type_var
+from oxidec.typeck.body.context import FnCtxt
 from oxidec.typeck.body.errors import calls as errors
 from oxidec.typeck.body.errors.exprs import explicit_destructor_call
 from oxidec.typeck.body.expectation import Expectation, required_type
@@ -34,6 +34,7 @@ from oxidec.typeck.ty import (
     Tuple,
     Ty,
     Value,
+    is_type_var,
     raw_ptr,
     ref,
     slice_of,

@@ -9,7 +9,7 @@ from oxidec.parser import ast
 from oxidec.typeck import thir
 from oxidec.typeck.body.autoderef import raw_reborrow
 from oxidec.typeck.body.coercion import signature_of, try_coerce
-from oxidec.typeck.body.context import FnCtxt, is_type_var
+from oxidec.typeck.body.context import FnCtxt
 from oxidec.typeck.body.errors import casts as errors
 from oxidec.typeck.body.expectation import Expectation, Hint
 from oxidec.typeck.body.paths import ascribe
@@ -33,6 +33,7 @@ from oxidec.typeck.ty import (
     Ref,
     Slice,
     Ty,
+    is_type_var,
 )
 
 _NUMBERS = (Int, Float)
@@ -108,7 +109,7 @@ def _problem(fcx: FnCtxt, cast: thir.Cast, source: Ty, target: Ty) -> Diagnostic
         return _pointer_problem(fcx, cast, source, target)
     if type(target) is Float:
         return None if type(source) in _NUMBERS else errors.invalid(source, target, cast)
-    if type(source) is RawPtr and _metadata(fcx, source, cast) not in (_THIN, None):
+    if type(source) is RawPtr and _metadata(fcx, source) not in (_THIN, None):
         return errors.invalid(source, target, cast)
     if type(source) is Adt and destructor_of(source.definition) is not None:
         return errors.enum_with_drop(source, target, cast.span)
@@ -118,12 +119,14 @@ def _problem(fcx: FnCtxt, cast: thir.Cast, source: Ty, target: Ty) -> Diagnostic
 def _pointer_problem(fcx: FnCtxt, cast: thir.Cast, source: Ty, target: RawPtr) -> Diagnostic | None:
     if not isinstance(source, Int | RawPtr | FnPtr):
         return errors.invalid(source, target, cast)
-    wanted = _metadata(fcx, target, cast)
+    if is_type_var(target.pointee):
+        return errors.unknown_pointer_kind(cast.span)
+    wanted = _metadata(fcx, target)
     if wanted in (_THIN, None):
         return None
     if type(source) is not RawPtr:
         return errors.invalid(source, target, cast)
-    found = _metadata(fcx, source, cast)
+    found = _metadata(fcx, source)
     if found in (wanted, None):
         return None
     if found == _THIN:
@@ -131,13 +134,9 @@ def _pointer_problem(fcx: FnCtxt, cast: thir.Cast, source: Ty, target: RawPtr) -
     return errors.invalid(source, target, cast)
 
 
-def _metadata(fcx: FnCtxt, pointer: RawPtr, cast: thir.Cast) -> object:
+def _metadata(fcx: FnCtxt, pointer: RawPtr) -> object:
     """What a pointer carries beside its address, comparably; `None` after an error."""
     pointee = pointer.pointee
-    if is_type_var(pointee):
-        # A later use may yet settle it, as in `p as *const _ as *const u8`; only a thin
-        # pointer can come of that.
-        return _THIN
     if fcx.may_hold(fcx.trait_ref("sized", pointee)):
         return _THIN
     tail = pointee if pointee.flags & HAS_INFER else struct_tail(pointee, fcx.env)

@@ -12,7 +12,7 @@ from oxidec.resolve.defs import Def, Local
 from oxidec.support.node import Node
 from oxidec.typeck import thir
 from oxidec.typeck.body.coercion import coerce
-from oxidec.typeck.body.context import BodyLowerer, FnCtxt, Frame, is_type_var
+from oxidec.typeck.body.context import BodyLowerer, FnCtxt, Frame
 from oxidec.typeck.body.control import check_block
 from oxidec.typeck.body.errors import calls as errors
 from oxidec.typeck.body.expectation import Expectation, hinted_type
@@ -40,6 +40,7 @@ from oxidec.typeck.ty import (
     erase_regions,
     fn_ptr,
     fold,
+    is_type_var,
 )
 
 
@@ -92,10 +93,11 @@ def check_closure(fcx: FnCtxt, expr: ast.ClosureExpr, expected: Expectation) -> 
     if expr.is_async:
         return fcx.error_expr(expr.span, unsupported("`async` closures", expr.head_span))
     hint = hinted_type(expected)
-    fcx.select()
-    expected_sig, kind = _deduce(fcx, fcx.shallow(hint), expr) if hint else (None, None)
+    hint = hint and fcx.known(hint)
+    expected_sig, kind = _deduce(fcx, hint, expr) if hint else (None, None)
     if expected_sig is not None and len(expected_sig.inputs) != len(expr.params):
-        fcx.emit(errors.wrong_closure_arity(expr, expected_sig.inputs))
+        demand = _demand_on(fcx, hint) or expr.head_span
+        fcx.emit(errors.wrong_closure_arity(expr, expected_sig.inputs, demand))
         expected_sig = _erroneous_signature(expr)
     declared = _declared_signature(fcx, expr, expected_sig)
     signature = erase_regions(declared)
@@ -118,6 +120,15 @@ def check_closure(fcx: FnCtxt, expr: ast.ClosureExpr, expected: Expectation) -> 
     )
     closure_ty = ERROR if expected_sig is not None and expected_sig.output is ERROR else ty
     return thir.ClosureExpr(expr.span, closure_ty, definition, expr.is_move)
+
+
+def _demand_on(fcx: FnCtxt, hint: Ty | None) -> Span | None:
+    """Where the bound comes from that the closure's expected type must meet."""
+    for obligation in fcx.obligations.pending():
+        bound = fcx.resolve(obligation.predicate)
+        if type(bound) is TraitRef and bound.self_ty is hint and fn_trait_kind(bound.definition):
+            return obligation.cause.span
+    return None
 
 
 def _erroneous_signature(expr: ast.ClosureExpr) -> FnPtr:

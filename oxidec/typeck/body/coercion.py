@@ -15,7 +15,7 @@ from oxidec.typeck.body.autoderef import (
     make_mutable,
     raw_reborrow,
 )
-from oxidec.typeck.body.context import FnCtxt, is_type_var
+from oxidec.typeck.body.context import FnCtxt
 from oxidec.typeck.body.errors.mismatch import mismatched_expr, mismatched_types
 from oxidec.typeck.body.expectation import Expectation, Hint
 from oxidec.typeck.traits import Cause, callable_signature, unsize
@@ -35,6 +35,7 @@ from oxidec.typeck.ty import (
     Ref,
     Slice,
     Ty,
+    is_type_var,
     raw_ptr,
 )
 

@@ -39,6 +39,7 @@ from oxidec.typeck.ty import (
     TraitRef,
     Ty,
     erase_regions,
+    is_type_var,
 )
 
 if TYPE_CHECKING:
@@ -142,9 +143,7 @@ class FnCtxt:
 
     def abandon(self, ty: Term) -> None:
         """Makes errors of the variables in `ty`, which a reported mistake left open."""
-        for part in self.resolve(ty).walk():
-            if is_type_var(part):
-                self.unify(part, ERROR)
+        self.unify(ty, ERROR)
 
     def show(self, term: Term) -> str:
         return show(self.resolve(term))
@@ -231,10 +230,6 @@ class FnCtxt:
             self.select()
             return self.resolve(ty)
         return ty
-
-
-def is_type_var(ty: Ty) -> bool:
-    return type(ty) is Infer and ty.head[0] == "type"
 
 
 def is_integral(ty: Ty) -> bool:

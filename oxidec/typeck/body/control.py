@@ -16,11 +16,11 @@ from oxidec.typeck.body.coercion import (
     coerce,
     demand_equal,
 )
-from oxidec.typeck.body.context import FnCtxt, is_type_var
+from oxidec.typeck.body.context import FnCtxt
 from oxidec.typeck.body.errors import control as errors
 from oxidec.typeck.body.expectation import Expectation, required_type
 from oxidec.typeck.body.patterns import check_pattern, explicit_ref_binding
-from oxidec.typeck.ty import BOOL, ERROR, NEVER, U32, UNIT, Term, Ty, Value
+from oxidec.typeck.ty import BOOL, ERROR, NEVER, U32, UNIT, Term, Ty, Value, is_type_var
 
 
 class Breakable(Node):

@@ -96,7 +96,7 @@ def finish_int(fcx: FnCtxt, literal: thir.Literal) -> thir.Expr:
     if type(ty) is Int and isinstance(value, int) and not 0 <= value < 128:
         if value < 0 and not ty.is_signed:
             return fcx.error_expr(literal.span, errors.negated_unsigned(ty, literal.span))
-        if not ty.min <= value <= ty.max:
+        if not ty.min <= value <= ty.max and not fcx.has_errors:
             fcx.emit(errors.int_out_of_range(ty, value, literal.span))
             literal.value = ty.wrap(value)
     return literal

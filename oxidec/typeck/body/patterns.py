@@ -1,6 +1,8 @@
 """Patterns, with default binding modes made explicit.
 
-A binding mode is `None` for by value, and otherwise whether the reference is mutable.
+A binding mode is `None` for by value, and otherwise whether the reference is mutable. `mut`,
+`ref` and `&` reset an inherited mode, as in edition 2021. Edition 2024 refuses those spellings
+without giving them another meaning, and we take both editions' spellings.
 """
 
 from __future__ import annotations
@@ -13,7 +15,7 @@ from oxidec.parser import ast
 from oxidec.resolve.defs import Def, DefKind, Local
 from oxidec.typeck import thir
 from oxidec.typeck.body.coercion import demand_equal
-from oxidec.typeck.body.context import FnCtxt, is_numeric, is_type_var
+from oxidec.typeck.body.context import FnCtxt, is_numeric
 from oxidec.typeck.body.errors import fields as field_errors
 from oxidec.typeck.body.errors import patterns as errors
 from oxidec.typeck.body.paths import (
@@ -35,6 +37,7 @@ from oxidec.typeck.ty import (
     Ty,
     Value,
     array_of,
+    is_type_var,
     ref,
     tuple_of,
 )
@@ -84,7 +87,7 @@ def check_pattern(fcx: FnCtxt, pat: ast.Pat, expected: Ty, mode: BindingMode = N
         case ast.WildPat():
             return thir.WildPat(pat.span, expected)
         case ast.RefPat():
-            return _check_reference(fcx, pat, expected, mode)
+            return _check_reference(fcx, pat, expected)
         case ast.OrPat():
             alternatives = [check_pattern(fcx, each, expected, mode) for each in pat.alternatives]
             return thir.OrPat(pat.span, expected, alternatives)
@@ -150,11 +153,7 @@ def _give_up(fcx: FnCtxt, pat: ast.Pat, diagnostic: Diagnostic | None = None) ->
 
 
 def _check_binding(fcx: FnCtxt, pat: ast.IdentPat, expected: Ty, mode: BindingMode) -> thir.Pat:
-    by_ref = mode
-    if pat.by_ref or pat.is_mut:
-        by_ref = pat.is_mut if pat.by_ref else None
-        if mode is not None and fcx.crate.edition >= 2024:
-            fcx.emit(errors.modifier_under_default_mode(pat))
+    by_ref = pat.is_mut if pat.by_ref else None if pat.is_mut else mode
     variable_ty = expected if by_ref is None else ref(expected, by_ref)
     is_mutable = pat.is_mut and not pat.by_ref
     binding = thir.BindingPat(pat.span, expected, pat.res, variable_ty, by_ref, is_mutable, None)
@@ -166,14 +165,12 @@ def _check_binding(fcx: FnCtxt, pat: ast.IdentPat, expected: Ty, mode: BindingMo
     return binding
 
 
-def _check_reference(fcx: FnCtxt, pat: ast.RefPat, expected: Ty, mode: BindingMode) -> thir.Pat:
+def _check_reference(fcx: FnCtxt, pat: ast.RefPat, expected: Ty) -> thir.Pat:
     ty = fcx.known(expected)
     if type(ty) is not Ref or ty.is_mutable != pat.is_mut:
         ty = ref(fcx.infcx.new_var(pat.pat.span), pat.is_mut)
         if fcx.is_erroneous(expected) or not demand_equal(fcx, expected, ty, pat.span):
             return _give_up(fcx, pat)
-    if mode is not None and fcx.crate.edition >= 2024:
-        fcx.emit(errors.reference_under_default_mode(pat))
     return thir.DerefPat(pat.span, ty, check_pattern(fcx, pat.pat, ty.pointee))
 
 

@@ -15,7 +15,7 @@ from oxidec.typeck.body.autoderef import (
     project,
 )
 from oxidec.typeck.body.coercion import coerce, rvalue_hint
-from oxidec.typeck.body.context import FnCtxt, is_integral, is_type_var
+from oxidec.typeck.body.context import FnCtxt, is_integral
 from oxidec.typeck.body.errors import exprs as errors
 from oxidec.typeck.body.errors import fields as field_errors
 from oxidec.typeck.body.expectation import Expectation, required_type
@@ -35,6 +35,7 @@ from oxidec.typeck.ty import (
     TraitRef,
     Tuple,
     Ty,
+    is_type_var,
     raw_ptr,
     ref,
     slice_of,

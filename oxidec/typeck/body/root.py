@@ -23,7 +23,7 @@ from oxidec.typeck.body import (
 )
 from oxidec.typeck.body.captures import analyze_closures
 from oxidec.typeck.body.coercion import check_coercible, coerce
-from oxidec.typeck.body.context import Checker, FnCtxt, Frame, is_type_var
+from oxidec.typeck.body.context import Checker, FnCtxt, Frame
 from oxidec.typeck.body.errors.ambiguity import point_at_declaration
 from oxidec.typeck.body.errors.exprs import underscore_as_value
 from oxidec.typeck.body.patterns import check_pattern
@@ -41,6 +41,7 @@ from oxidec.typeck.ty import (
     Term,
     Ty,
     fold,
+    is_type_var,
 )
 
 
@@ -168,10 +169,13 @@ def _apply_fallback(fcx: FnCtxt) -> None:
     fcx.select()
     for var in fcx.infcx.unresolved_vars():
         if var.head[0] in ("int", "float"):
-            fcx.unify(var, ERROR if fcx.has_errors else I32 if var.head[0] == "int" else F64)
+            fcx.unify(var, I32 if var.head[0] == "int" else F64)
     for diverging in fcx.diverging_vars:
         if is_type_var(fcx.shallow(diverging)):
             fcx.unify(diverging, NEVER if fcx.crate.edition >= 2024 else UNIT)
+    if fcx.has_errors:
+        # The faulty code may have been what would have chosen these types.
+        fcx.obligations.select_where_possible()
     fcx.select()
 
 

@@ -8,7 +8,7 @@ from oxidec.resolve.defs import Def, Local
 from oxidec.typeck import thir
 from oxidec.typeck.body.autoderef import autoref
 from oxidec.typeck.body.calls import check_arguments
-from oxidec.typeck.body.coercion import as_value, signature_of
+from oxidec.typeck.body.coercion import as_value, coerce, signature_of
 from oxidec.typeck.body.context import FnCtxt
 from oxidec.typeck.body.control import check_loop_body, enter_loop, unit_break
 from oxidec.typeck.body.errors import control as errors
@@ -89,7 +89,7 @@ def check_try(fcx: FnCtxt, expr: ast.TryExpr, expected: Expectation) -> thir.Exp
     cause = Cause(mark, kind="question_mark")
     from_residual = fcx.crate.lang("from_residual")
     converted = _call_trait_fn(fcx, from_residual, (return_ty, residual_ty), residual, cause)
-    leave = thir.Coerce(span, value_ty, "never", thir.Return(span, NEVER, converted))
+    leave = coerce(fcx, thir.Return(span, NEVER, converted), value_ty)
 
     def arm(variant: str, binding: thir.Pat, body: thir.Expr) -> thir.Arm:
         pattern = thir.FieldsPat(span, flow.ty, _variant_index(fcx, variant), [(0, binding)])

@@ -81,10 +81,10 @@ def not_callable(fcx: FnCtxt, callee: thir.Expr, call: ast.CallExpr) -> Diagnost
     return diagnostic
 
 
-def wrong_closure_arity(closure: ast.ClosureExpr, inputs: Sequence[Ty]) -> Diagnostic:
+def wrong_closure_arity(closure: ast.ClosureExpr, inputs: Sequence[Ty], span: Span) -> Diagnostic:
     needs, has = counted(len(inputs), "argument"), counted(len(closure.params), "argument")
     message = f"the closure is expected to take {needs}, but it takes {has}"
-    diagnostic = error("E0593", message, closure.head_span)
+    diagnostic = error("E0593", message, span).label(closure.head_span, f"takes {has}")
     if len(inputs) == 1 and type(inputs[0]) is Tuple and len(inputs[0].args) == len(closure.params):
         patterns = ", ".join(param.pat.span.snippet() for param in closure.params)
         diagnostic.suggest("take the tuple apart", closure.head_span, f"|({patterns})|")

@@ -65,5 +65,9 @@ def thin_to_wide(source: Ty, target: Ty, span: Span) -> Diagnostic:
     )
 
 
+def unknown_pointer_kind(span: Span) -> Diagnostic:
+    return error("E0641", "cannot cast to a pointer of an unknown kind", span, "needs a full type")
+
+
 def enum_with_drop(source: Ty, target: Ty, span: Span) -> Diagnostic:
     return error(None, f"cannot cast {_casting(source, target)}: the enum implements `Drop`", span)

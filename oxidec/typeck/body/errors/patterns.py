@@ -26,21 +26,6 @@ def second_rest(span: Span) -> Diagnostic:
     return error(None, "`..` can be used only once in a pattern's list", span)
 
 
-def _implicit_borrow(what: str, span: Span) -> Diagnostic:
-    diagnostic = error(
-        None, f"{what} is not allowed inside a pattern that borrows implicitly", span
-    )
-    return diagnostic.help("since edition 2024, match the outer reference with `&` as well")
-
-
-def modifier_under_default_mode(pat: ast.IdentPat) -> Diagnostic:
-    return _implicit_borrow("`ref`" if pat.by_ref else "`mut`", pat.span)
-
-
-def reference_under_default_mode(pat: ast.RefPat) -> Diagnostic:
-    return _implicit_borrow("a reference pattern", pat.span)
-
-
 def not_a_constant(definition: Def | None, span: Span) -> Diagnostic:
     if definition is not None and definition.kind in (DefKind.CONST_PARAM, DefKind.STATIC):
         return error("E0158", f"a {definition.kind.value} cannot be used in a pattern", span)
@@ -101,9 +86,7 @@ def field_set_errors(
         names = [name for name in names if name != meant]
     if variant.definition.kind is DefKind.UNION:
         if len(pat.fields) != 1 or pat.has_rest:
-            yield error(
-                "E0784", "a union pattern must have exactly one field, and no `..`", pat.span
-            )
+            yield error(None, "a union pattern must have exactly one field, and no `..`", pat.span)
     elif names and not pat.has_rest:
         if not any(fcx.owner.can_see(field.visibility) for field in missing):
             yield error(None, "this pattern needs `..`, as some fields are private", pat.span)
