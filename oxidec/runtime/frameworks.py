@@ -9,6 +9,7 @@ from __future__ import annotations
 
 import sys
 from collections.abc import Callable
+from contextlib import suppress
 from functools import cache
 from typing import Any
 
@@ -42,10 +43,21 @@ def torch_stream_getter() -> Callable[[int], int]:
 
 
 @cache
-def torch_write_marker() -> Callable[[Any], None]:
-    """Tells autograd that a tensor was changed in place."""
-    marker: Callable[[Any], None] = sys.modules["torch"].autograd.graph.increment_version
-    return marker
+def torch_write_marker() -> Callable[[tuple[Any]], object]:
+    """Tells autograd that the tensor in a tuple was changed in place.
+
+    The function behind the public one is cheaper, but is private and has changed its signature,
+    so it is used only if it is seen to work.
+    """
+    torch = sys.modules["torch"]
+    with suppress(AttributeError, TypeError, RuntimeError):
+        direct: Callable[[tuple[Any]], object] = torch._C._increment_version
+        probe = torch.empty(1, device=CPU)
+        before = probe._version
+        direct((probe,))
+        if probe._version == before + 1:
+            return direct
+    return lambda tensors: torch.autograd.graph.increment_version(*tensors)
 
 
 def _reader(kind: type) -> Callable[[Any], View]:

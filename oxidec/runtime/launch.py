@@ -108,7 +108,7 @@ class LoadedKernel:
         if keywords:
             proof = self._narrow(proof, self.spell(keywords))
         for attempt in proof._shortcuts:
-            if attempt(stream, proof._geometry, *values):
+            if attempt(stream, proof._geometry, values):
                 return
         self._launch_generally(stream, proof, values)
 
@@ -180,7 +180,8 @@ class LoadedKernel:
         loaded = self.instance_for(launch._given, passed)
         self.run(stream, launch, loaded, arguments.bind(loaded.instance, passed, place))
         if generics.is_settled_by_dtypes(self.declared, launch._given):
-            found = shortcut.for_buffers(loaded, self.device, passed, is_proof=launch._is_proof)
+            form: shortcut.Form = "proved" if launch._is_proof else "raw"
+            found = shortcut.find(loaded, self.device, passed, form)
             if found and found not in launch._shortcuts:
                 launch._shortcuts.append(found)
 
@@ -218,4 +219,4 @@ def _note_writes(stream: Stream, bound: Sequence[Bound]) -> None:
         if isinstance(array, DeviceBuffer):
             array.note_write(stream)
         elif frameworks.is_torch_tensor(array):
-            frameworks.torch_write_marker()(array)
+            frameworks.torch_write_marker()((array,))

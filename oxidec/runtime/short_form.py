@@ -37,7 +37,7 @@ class ShortForm:
         except TypeError:
             key, routes = None, ()
         for attempt, geometry in routes:
-            if attempt(None, geometry, *values):
+            if attempt(None, geometry, values):
                 return
         route = self._launch_generally(values, grid, block, shared_bytes, keywords)
         if key and route and route not in routes:
@@ -76,7 +76,7 @@ class ShortForm:
         )
         if not has_fixed_shape or not generics.is_settled_by_dtypes(declared, given):
             return None
-        found = shortcut.for_short_form(loaded, kernel.device, passed)
+        found = shortcut.find(loaded, kernel.device, passed, "short")
         return None if found is None else (found, None if is_inferred else geometry)
 
 

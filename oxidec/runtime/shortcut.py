@@ -14,7 +14,7 @@ import struct
 import sys
 from collections.abc import Callable, Iterator, Sequence
 from itertools import combinations
-from typing import Any
+from typing import Any, Literal
 
 from oxidec.bundle import layout as rust
 from oxidec.bundle.manifest import Arithmetic, Literal64, Term
@@ -29,7 +29,8 @@ from oxidec.runtime.loader import LoadedInstance
 from oxidec.runtime.values import encode
 from oxidec.support.node import Node
 
-Shortcut = Callable[..., bool]
+Form = Literal["proved", "raw", "short"]
+Shortcut = Callable[[Any, Any, Sequence[Any]], bool]
 """Takes a stream, a geometry and the arguments. For the short form the stream is `None`, as is a
 geometry that is to be inferred."""
 
@@ -49,8 +50,8 @@ class Library(Node):
     address: str
     size: str
     after_write: str
-    accepts_stream: str
-    native_stream: str
+    current_stream: str = ""
+    """The handle of its current stream, if it has such a thing."""
 
 
 _BUFFERS = Library(
@@ -58,17 +59,14 @@ _BUFFERS = Library(
     "{a}._address",
     "{a}._size",
     "{a}._last_writer = stream",
-    "type(stream) is Stream and stream.backend is device",
-    "stream.native",
 )
 _TORCH = Library(
-    "type({a}) in tensor_types and {a}.dtype is {kind} and {a}.is_cuda"
-    " and {a}.get_device() == ordinal and {a}.is_contiguous() and not {a}.is_neg()",
+    "type({a}) in tensor_types and {a}.dtype is {kind} and {a}.get_device() == ordinal"
+    " and {a}.is_contiguous() and not {a}.is_neg()",
     "{a}.data_ptr()",
     "{a}.numel()",
-    "mark_written({a})",
-    "True",
-    "native_stream(current_stream(ordinal))",
+    "mark_written(({a},))",
+    "current_stream(ordinal)",
 )
 _CUPY = Library(
     "type({a}) is ndarray and {a}.dtype is {kind} and {a}.data.device_id == ordinal"
@@ -76,51 +74,53 @@ _CUPY = Library(
     "{a}.data.ptr",
     "{a}.size",
     "",
-    "True",
-    "native_stream(current_stream(ordinal).ptr)",
+    "current_stream(ordinal).ptr",
 )
 
 
-def for_buffers(
-    loaded: LoadedInstance, device: Device, passed: Sequence[Passed], *, is_proof: bool
+def find(
+    loaded: LoadedInstance, device: Device, passed: Sequence[Passed], form: Form
 ) -> Shortcut | None:
-    """A shortcut for launches like this one on a given stream, if it is of the common kind."""
-    if device.is_sanitizing:
-        return None
-    key = ("buffers", is_proof)
-    if key not in loaded.shortcuts:
-        arrays = _plain_slices(loaded, passed)
-        if arrays is None or any(type(array) is not DeviceBuffer for array in arrays.values()):
-            return None
-        scope = {f"kind{i}": signature_of(device.place, a.dtype) for i, a in arrays.items()}
-        scope |= {"DeviceBuffer": DeviceBuffer, "Stream": Stream}
-        loaded.shortcuts[key] = _generate(loaded, device, _BUFFERS, scope, is_proof)
-    return loaded.shortcuts[key]
-
-
-def for_short_form(
-    loaded: LoadedInstance, device: Device, passed: Sequence[Passed]
-) -> Shortcut | None:
-    """The same for the short form, on the current stream of PyTorch or CuPy."""
+    """A shortcut for launches like this one, which has passed, if it is of the common kind."""
     arrays = _plain_slices(loaded, passed)
-    if not arrays or device.place == CPU:
+    if arrays is None or device.is_sanitizing or (form == "short" and not arrays):
         return None
-    scope: dict[str, Any] = {f"kind{i}": getattr(a, "dtype", None) for i, a in arrays.items()}
-    scope["ordinal"] = int(device.place.removeprefix("cuda:"))
+    library = _library_of(list(arrays.values()), device)
+    if library is None:
+        return None
+    if (library, form) not in loaded.shortcuts:
+        scope = _names_for(library, device, arrays)
+        loaded.shortcuts[library, form] = _generate(loaded, device, library, scope, form)
+    return loaded.shortcuts[library, form]
+
+
+def _library_of(arrays: list[Any], device: Device) -> Library | None:
+    if all(type(array) is DeviceBuffer for array in arrays):
+        return _BUFFERS
+    if device.place == CPU:
+        return None
+    if all(map(frameworks.is_torch_tensor, arrays)):
+        return _TORCH
     cupy = sys.modules.get("cupy")
-    if all(map(frameworks.is_torch_tensor, arrays.values())):
-        library, torch = _TORCH, sys.modules["torch"]
-        scope["tensor_types"] = (torch.Tensor, torch.nn.Parameter)
-        scope["current_stream"] = frameworks.torch_stream_getter()
-        scope["mark_written"] = frameworks.torch_write_marker()
-    elif cupy and all(type(a) is cupy.ndarray for a in arrays.values()):
-        library = _CUPY
-        scope |= {"ndarray": cupy.ndarray, "current_stream": cupy.cuda.get_current_stream}
-    else:
-        return None
-    if library not in loaded.shortcuts:
-        loaded.shortcuts[library] = _generate(loaded, device, library, scope, True)
-    return loaded.shortcuts[library]
+    return _CUPY if cupy and all(type(array) is cupy.ndarray for array in arrays) else None
+
+
+def _names_for(library: Library, device: Device, arrays: dict[int, Any]) -> dict[str, Any]:
+    """What the library's source refers to."""
+    if library is _BUFFERS:
+        kinds = {f"kind{i}": signature_of(device.place, a.dtype) for i, a in arrays.items()}
+        return {**kinds, "DeviceBuffer": DeviceBuffer}
+    names: dict[str, Any] = {f"kind{i}": array.dtype for i, array in arrays.items()}
+    names["ordinal"] = int(device.place.removeprefix("cuda:"))
+    if library is _CUPY:
+        cupy = sys.modules["cupy"]
+        return names | {"ndarray": cupy.ndarray, "current_stream": cupy.cuda.get_current_stream}
+    torch = sys.modules["torch"]
+    return names | {
+        "tensor_types": (torch.Tensor, torch.nn.Parameter),
+        "current_stream": frameworks.torch_stream_getter(),
+        "mark_written": frameworks.torch_write_marker(),
+    }
 
 
 def _plain_slices(loaded: LoadedInstance, passed: Sequence[Passed]) -> dict[int, Any] | None:
@@ -141,31 +141,32 @@ def _plain_slices(loaded: LoadedInstance, passed: Sequence[Passed]) -> dict[int,
 
 
 def _generate(
-    loaded: LoadedInstance, device: Device, library: Library, scope: dict[str, Any], is_proof: bool
+    loaded: LoadedInstance, device: Device, library: Library, scope: dict[str, Any], form: Form
 ) -> Shortcut:
     writer = _Writer(loaded, library)
-    checks = [f"if not ({library.accepts_stream}): return False"]
-    checks += [*writer.read_arguments(), *writer.check_borrows()]
-    if is_proof:
+    names = "".join(f"a{position}, " for position in range(len(loaded.kernel.parameters)))
+    checks = [f"({names}) = values", *writer.read_arguments(), *writer.check_borrows()]
+    checks += writer.choose_stream(form)
+    if form != "raw":
         checks += writer.check_requires()
-    if library is not _BUFFERS and loaded.instance.infers_grid:
+    if form == "short" and loaded.instance.infers_grid:
         checks += writer.infer_geometry(device)
     checks.append(f"pack_into({', '.join(['block.data', '0', *writer.slots])})")
-    names = [f"a{position}" for position in range(len(loaded.kernel.parameters))]
     lines = [
-        f"def shortcut({', '.join(['stream', 'geometry', *names])}):",
+        "def shortcut(stream, geometry, values):",
         " try: block = pop()",
         " except IndexError: block = take()",
         " try:",
         *(f"  {line}" for line in checks),
         " except Exception: return False",
         " else:",
-        f"  launch(geometry, {library.native_stream}, block.address)",
+        "  launch(geometry, native, block.address)",
         *(f"  {line}" for line in writer.note_writes()),
         "  return True",
         " finally: put_back(block)",
     ]
     scope |= writer.constants | {
+        "Stream": Stream,
         "device": device,
         "encode": encode,
         "launch": loaded.function.launch,
@@ -244,6 +245,22 @@ class _Writer:
             if i in self._written or j in self._written:
                 overlap = f"p{i} < p{j} + n{j} * {other} and p{j} < p{i} + n{i} * {size}"
                 yield f"if {overlap}: return False"
+
+    def choose_stream(self, form: Form) -> Iterator[str]:
+        """Declines any launch that would have to order two streams."""
+        current = self._library.current_stream
+        if form == "short" and current:
+            yield f"native = native_stream({current})"
+            return
+        if form == "short":
+            first, *others = self._element_bytes
+            yield f"stream = a{first}._last_writer"
+            for i in others:
+                yield f"if a{i}._last_writer.handle != stream.handle: return False"
+        yield "if type(stream) is not Stream or stream.backend is not device: return False"
+        if current:
+            yield f"if stream.handle != {current}: return False"
+        yield "native = stream.native"
 
     def check_requires(self) -> list[str]:
         lines: list[str] = []

@@ -138,6 +138,6 @@ def test_a_failure_leaves_the_last_good_output(tmp_path):
     before = contents(tmp_path)
     with pytest.raises(OutputError, match=r"cannot write .*kernels.ptx.*-o DIR"):
         write_outputs(handmade.bundle(source=b""), str(tmp_path), {"absent/kernels.ptx": ""})
-    with pytest.raises(OutputError, match="kernels.py: it is not a folder"):
+    with pytest.raises(OutputError, match=r"kernels.py: it is not a folder"):
         write_outputs(handmade.bundle(), str(tmp_path / "kernels.py"))
     assert contents(tmp_path) == before

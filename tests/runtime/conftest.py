@@ -17,8 +17,8 @@ def compilations(monkeypatch, tmp_path):
     monkeypatch.setenv("OXIDEC_CACHE_DIR", str(tmp_path / "cache"))
     monkeypatch.delenv("OXIDEC_SANITIZE", raising=False)
     monkeypatch.setattr(CpuDevice, "compile", compile_instance)
-    monkeypatch.setattr("oxidec.cpu.load", handmade.PythonKernels, raising=False)
-    monkeypatch.setattr("oxidec.cpu.host_description", lambda: "a CPU", raising=False)
+    monkeypatch.setattr("oxidec.cpu.load", handmade.PythonKernels)
+    monkeypatch.setattr("oxidec.cpu.host_description", lambda: "a CPU")
     return asked
 
 

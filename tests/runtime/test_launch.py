@@ -226,6 +226,16 @@ def test_the_short_form_takes_buffers(kernels, context):
     np.testing.assert_array_equal(c.to_host(), 2 * X)
 
 
+def test_the_short_form_on_buffers_repeats_by_a_shortcut(kernels, stream, monkeypatch):
+    a, b, c = buffers(stream, 3)
+    kernels.vecadd(a[:4], a[:4], c[:4])
+    with pytest.raises(BorrowError):
+        kernels.vecadd(a, c, c)
+    monkeypatch.delattr(arguments, "look_at")
+    kernels.vecadd(a, b, c)
+    np.testing.assert_array_equal(c.to_host(), 2 * X)
+
+
 def test_the_cpu_has_no_clusters(kernels):
     with pytest.raises(LaunchError, match="cpu has no clusters"):
         kernels.load(Context("cpu")).prepare_clustered(LaunchConfig1D(2, 1))
