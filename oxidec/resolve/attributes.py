@@ -48,6 +48,16 @@ def check_attributes(cx: CrateContext, attrs: list[ast.Attribute], site: Site, o
             cx.emit(unsupported(macro.feature, path.span))
 
 
+def outside_attribute(cx: CrateContext, attrs: list[ast.Attribute]) -> Outside | None:
+    """An attribute such as `#[tokio::main]`, which may make anything of what it stands on."""
+    for attribute in attrs:
+        first, *rest = attribute.path.segments
+        crate = cx.preludes.crate_named(first.ident.name) if rest else None
+        if crate and type(crate.res) is Outside:
+            return crate.res
+    return None
+
+
 def run_derives(cx: CrateContext, definition: Def, site: Site) -> list[ast.Item]:
     attrs = [attribute for attribute in definition.node.attrs if attribute.name == "derive"]
     if not attrs:

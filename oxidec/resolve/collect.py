@@ -16,7 +16,7 @@ from typing import Any
 from oxidec.diagnostics.diagnostic import unsupported
 from oxidec.parser import ast
 from oxidec.parser.parse import parse_fragment
-from oxidec.parser.validate import validate_item
+from oxidec.parser.validate import Place, validate_item
 from oxidec.resolve import attributes, device, errors, expand, imports, modules
 from oxidec.resolve.context import CrateContext, Site
 from oxidec.resolve.define import define_item, define_macro, define_name
@@ -50,7 +50,8 @@ class Collector:
         self.defined: list[Def] = []
         self.depths: dict[ast.Stmt, int] = {}
         """How many expansions enclose each statement that a macro made."""
-        self._may_import = False
+        self._uses_ahead = 0
+        """The `use` statements not yet reached, any of which may supply a macro."""
 
     # Items
 
@@ -62,7 +63,7 @@ class Collector:
                 site = site.with_macros(macros)
         return site.macros
 
-    def item(self, item: ast.Item, site: Site, place: str | None = None) -> MacroScope:
+    def item(self, item: ast.Item, site: Site, place: Place | None = None) -> MacroScope:
         cx = self.cx
         if item.attrs:
             if not cx.is_enabled(item.attrs) or any(a.name in _TEST_ATTRIBUTES for a in item.attrs):
@@ -100,6 +101,10 @@ class Collector:
         module = self._define(item, site)
         if contents.is_broken:
             module.scope.gap = UNRESOLVED
+        elif outside := attributes.outside_attribute(self.cx, item.attrs):
+            module.scope.gap = outside
+            self.cx.crate.has_unread_code = True
+            return None
         inside = Site(module, module.scope, site.macros, contents.folder, contents.path_folder)
         macros = self.items(contents.items, inside)
         return macros if module.attribute("macro_use") else None
@@ -144,10 +149,7 @@ class Collector:
     # Statements
 
     def statements(self, statements: list[ast.Stmt], site: Site, output: Statements) -> MacroScope:
-        self._may_import = self._may_import or any(
-            type(statement) is ast.ItemStmt and type(statement.item) is ast.Use
-            for statement in statements
-        )
+        self._uses_ahead += sum(map(_is_use, statements))
         for statement in statements:
             macros = site.macros
             if type(statement) is not ast.MacroStmt:
@@ -155,6 +157,7 @@ class Collector:
                 if self.depth:
                     self.depths[statement] = self.depth
                 if type(statement) is ast.ItemStmt:
+                    self._uses_ahead -= _is_use(statement)
                     macros = self.item(statement.item, site)
             elif self.cx.is_enabled(statement.attrs):
                 attributes.record_lint_levels(self.cx, statement.attrs, statement.span)
@@ -173,7 +176,7 @@ class Collector:
     def _call(self, call: _Call) -> MacroScope:
         ident = call.call.path.as_ident
         is_textual = ident is not None and call.site.macros.find(ident.name) is not None
-        is_unaffected = call.statement is not None and not (self._may_import or self.waiting)
+        is_unaffected = call.statement is not None and not (self._uses_ahead or self.waiting)
         if is_textual or (is_unaffected and self._can_resolve(call)):
             return self._expand(call)
         self.waiting.append(call)
@@ -287,12 +290,16 @@ _COLLECTORS: dict[type, Callable[[Collector, Any, Site], MacroScope | None]] = {
 }
 
 
+def _is_use(statement: ast.Stmt) -> bool:
+    return type(statement) is ast.ItemStmt and type(statement.item) is ast.Use
+
+
 def _depth_of(call: ast.MacroCall) -> int:
     context = call.args.span.context
     return context.expansion.depth if context else 0
 
 
-def _place_in(owner: Def) -> str:
+def _place_in(owner: Def) -> Place:
     if owner.kind is DefKind.IMPL:
         return "trait_impl" if owner.node.trait_ref else "impl"
     return "trait" if owner.kind is DefKind.TRAIT else "module"

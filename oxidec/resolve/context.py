@@ -56,6 +56,7 @@ class CrateContext:
         self.preludes = Preludes(crate, spec.crates)
         self.names = Names(self.preludes)
         self.budget = TokenBudget()
+        self.checks_privacy = True
         self.macro_depth = 0
         """How many expansions enclose the syntax at hand."""
         self.item_depths: dict[Def, int] = {}
@@ -67,7 +68,7 @@ class CrateContext:
         self.trait_candidates: dict[tuple[Scope, Def | None, str], TraitCandidates | None] = {}
         self._defs: list[Def] = []
         self._blamed_errors = 0
-        crate.defs = self._defs
+        crate.defs, crate.resolver = self._defs, self
 
     def define(self, kind: DefKind, name: str, parent: Def | None, node: Any, span: Span) -> Def:
         definition = Def(self.crate, len(self._defs), kind, name, parent)

@@ -12,7 +12,7 @@ from oxidec.resolve.defs import Def, DefKind
 from oxidec.resolve.lookup import scope_of
 from oxidec.resolve.scopes import MACROS, TYPES, VALUES, Binding, Outside, Scope, narrower
 
-_KINDS = {
+_KINDS: dict[type, DefKind] = {
     ast.Mod: DefKind.MODULE,
     ast.Struct: DefKind.STRUCT,
     ast.Union: DefKind.UNION,
@@ -24,7 +24,7 @@ _KINDS = {
     ast.Const: DefKind.CONST,
     ast.Static: DefKind.STATIC,
 }
-_ASSOCIATED_KINDS = {
+_ASSOCIATED_KINDS: dict[type, DefKind] = {
     ast.TyAlias: DefKind.ASSOC_TYPE,
     ast.Fn: DefKind.ASSOC_FN,
     ast.Const: DefKind.ASSOC_CONST,

@@ -351,6 +351,8 @@ class Crate:
         self.blame: dict[Diagnostic, Def] = {}
         """The item in which each of the resolver's diagnostics arose, if not a whole module."""
         self.imports: list[Any] = []
+        self.resolver: Any = None
+        """For a user's crate, what `instances` needs to resolve more names later."""
         self.has_unread_code = False
         """Whether some macro call was left unexpanded, so that the names in it went unseen."""
         self._visible: list[Crate] | None = None

@@ -19,6 +19,8 @@ def declare_generated_names(definition: Def, scope: Scope) -> None:
     """Reserves the names of the host interface, so that a use of one is not taken for a typo."""
     if definition.kind is DefKind.FN and definition.attribute("kernel"):
         scope.items[TYPES].setdefault(f"__{definition.name}_CudaKernel", _HOST_API)
+        if definition.node.generics.params:
+            scope.items[VALUES].setdefault(f"{definition.name}_ptx_name", _HOST_API)
     elif definition.kind is DefKind.MODULE:
         if definition.attribute("cuda_module"):
             for name in _LOADERS:

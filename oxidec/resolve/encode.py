@@ -5,8 +5,11 @@ from __future__ import annotations
 import marshal
 import os
 import pickle
+import zlib
+from array import array
 from collections.abc import Callable
 from io import BytesIO
+from itertools import accumulate
 from operator import attrgetter
 from typing import Any
 
@@ -42,6 +45,8 @@ _PARTS_OF_ITEMS = frozenset(
     ]
 )
 
+_SAMPLES, _SAMPLE_BYTES, _COMPRESSION_LEVEL = 16, 1500, 4
+
 Reducers = dict[type, Callable[[Any], Any]]
 
 
@@ -60,13 +65,19 @@ def encode_crate(crate: Crate, folder: str) -> bytes:
         for item, group in groups.items()
     }
     diagnostics = writer.dump(crate.sink.diagnostics, keeps_marks=True)
+    dictionary = _dictionary(list(records.values()))
     names = Names(Preludes(crate, {}))
+    deflated = _deflate([records.get(d.index, b"") for d in crate.defs], dictionary)
+    scopes = [_pack_scope(names, d.scope) if d.scope else b"" for d in crate.defs]
+    blobs = bytearray()
     tables = {
         "name": crate.name,
         "dependencies": [dependency.name for dependency in crate.dependencies],
-        "headers": headers,
-        "records": records,
-        "scopes": {d.index: _pack_scope(names, d.scope) for d in crate.defs if d.scope},
+        "dictionary": dictionary,
+        "headers": _append(blobs, headers),
+        "records": _append(blobs, deflated),
+        "scopes": _append(blobs, scopes),
+        "blob_bytes": len(blobs),
         "files": [(_relative(file.name, folder), file.text) for file in writer.files],
         "lang_items": crate.lang_items,
         "trait_impls": crate.trait_impls,
@@ -75,7 +86,30 @@ def encode_crate(crate: Crate, folder: str) -> bytes:
         "traits_by_item": crate.traits_by_item,
         "diagnostics": diagnostics,
     }
-    return marshal.dumps(tables)
+    return marshal.dumps(tables) + blobs
+
+
+def _append(blobs: bytearray, more: list[bytes]) -> bytes:
+    """Returns the offsets at which `more` now lie."""
+    offsets = array("I", accumulate(map(len, more), initial=len(blobs)))
+    blobs += b"".join(more)
+    return offsets.tobytes()
+
+
+def _dictionary(records: list[bytes]) -> bytes:
+    samples = records[:: max(1, len(records) // _SAMPLES)]
+    return b"".join(sample[:_SAMPLE_BYTES] for sample in samples)
+
+
+def _deflate(records: list[bytes], dictionary: bytes) -> list[bytes]:
+    primed = zlib.compressobj(_COMPRESSION_LEVEL, zdict=dictionary)
+    deflated = []
+    for record in records:
+        if record:
+            compressor = primed.copy()
+            record = compressor.compress(record) + compressor.flush()
+        deflated.append(record)
+    return deflated
 
 
 def _relative(name: str, folder: str) -> str:

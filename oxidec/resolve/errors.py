@@ -15,7 +15,11 @@ def describe(res: object) -> str:
         if res.kind is DefKind.VARIANT:
             return f"{'struct' if res.node.shape == 'named' else res.node.shape} variant"
         return "crate" if res.parent is None else res.kind.value
-    kinds = {Local: "local variable", PrimitiveType: "builtin type", SelfType: "self type"}
+    kinds: dict[type, str] = {
+        Local: "local variable",
+        PrimitiveType: "builtin type",
+        SelfType: "self type",
+    }
     return kinds.get(type(res), "item")
 
 
@@ -180,11 +184,6 @@ def nameless_import(name: ast.Ident) -> Diagnostic:
     return diagnostic.help("add `as name`")
 
 
-def repeated_self_import(trees: list[ast.UseTree]) -> Diagnostic:
-    diagnostic = error("E0430", "`self` can appear only once in an import list", trees[0].span)
-    return diagnostic.label(trees[1].span, "it appears again here")
-
-
 def glob_of_nothing(tree: ast.UseTree) -> Diagnostic:
     return error("E0432", "cannot glob-import all crates", tree.span)
 
@@ -198,8 +197,7 @@ def glob_of_non_module(entry: Import, res: object) -> Diagnostic:
 
 
 def import_from_trait(entry: Import, member: Def) -> Diagnostic:
-    code = "E0253" if member.kind is DefKind.ASSOC_TYPE else "E0658"
-    return error(code, f"`{member.name}` belongs to a trait, and cannot be imported", entry.span)
+    return error("E0658", f"`{member.name}` belongs to a trait, and cannot be imported", entry.span)
 
 
 def private_reexport(entry: Import, is_type: bool) -> Diagnostic:

@@ -102,6 +102,7 @@ def run_macro(
         cx.budget = macro_rules.TokenBudget()
     try:
         if depth >= MACRO_DEPTH:
+            cx.budget.is_spent = True
             raise FatalError(limit_passed("the depth of macro calls", MACRO_DEPTH, call.span))
         if macro.crate.is_library and macro.attribute("builtin_macro"):
             from oxidec.parser.builtin_macros import expand_builtin

@@ -23,7 +23,6 @@ def add_imports(cx: CrateContext, item: ast.Use, site: Site) -> list[Import]:
         path = outer + [segment.ident for segment in tree.prefix.segments]
         is_global = is_global or tree.prefix.is_global
         if tree.kind == "nested":
-            _check_repeated_self(cx, tree)
             for child in tree.children:
                 add(child, path, is_global, True)
             return
@@ -59,13 +58,6 @@ def add_imports(cx: CrateContext, item: ast.Use, site: Site) -> list[Import]:
     return added
 
 
-def _check_repeated_self(cx: CrateContext, tree: ast.UseTree) -> None:
-    selves = [c for c in tree.children if c.prefix.text == "self" and c.kind == "simple"]
-    selves = [child for child in selves if child.rename is None]
-    if len(selves) > 1:
-        cx.emit(errors.repeated_self_import(selves))
-
-
 def add_extern_crate(cx: CrateContext, item: ast.ExternCrate, site: Site) -> None:
     preludes = cx.preludes
     is_self = item.ident.name == "self"
@@ -92,7 +84,7 @@ def check_imports(cx: CrateContext, entries: list[Import]) -> None:
     """Fixes the meaning of each import for good. One that fails becomes a silent error."""
     names = cx.names
     failed = [entry for entry in entries if not any(names.import_bindings(entry))]
-    resolved = [entry for entry in entries if entry.bindings is not None]
+    resolved = [entry for entry in entries if any(entry.bindings or ())]
     for entry in resolved:
         _check_resolved(cx, entry)
     if failed:
@@ -138,7 +130,7 @@ def _report_failures(cx: CrateContext, failed: list[Import]) -> None:
         if not _depends_on_failure(cx, entry)
     ]
     by_item: dict[object, Diagnostic] = {}
-    for entry, explanation in causes or [(failed[0], explanations[0])]:
+    for entry, explanation in causes or [(failed[-1], explanations[-1])]:
         first = by_item.setdefault((entry.item_span, explanation.code), explanation)
         if first is not explanation and explanation.code == "E0432":
             errors.merge_unresolved_imports(first, explanation)
@@ -156,7 +148,7 @@ def _explain(cx: CrateContext, entry: Import) -> Diagnostic:
     position = len(walk.trail)
     module_length = len(entry.path) - (entry.name is not None)
     is_in_module = not walk.trail or scope_of(walk.trail[-1]) is not None
-    if position < module_length - 1 and is_in_module:
+    if (position < module_length - 1 and is_in_module) or entry.path[position].name == "super":
         return suggestions.missing_segment(cx, entry.path, walk, entry.scope)
     return suggestions.unresolved_import(cx, entry, walk)
 

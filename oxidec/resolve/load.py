@@ -83,14 +83,8 @@ class _PackageLoader:
         program = package.binary_root()
         if program is None:
             return self._library(package)
-        spec = self._spec(package, crate_name(package.name), program)
-        if package.library_root() is None:
-            return build_crate(spec, self.sink)
-        library = self._library(package)
-        spec.crates[package.library_name] = lambda: library
-        crate = build_crate(spec, self.sink)
-        crate.depend_on(library)
-        return crate
+        own = {package.library_name: self._library(package)} if package.library_root() else {}
+        return self._build(package, crate_name(package.name), program, own)
 
     def _library(self, package: Package) -> Crate:
         if package not in self.libraries:
@@ -99,14 +93,14 @@ class _PackageLoader:
                 message = f"the package `{package.name}` has no `src/main.rs` or `src/lib.rs`"
                 raise FatalError(error(None, message, None))
             self.libraries[package] = None
-            spec = self._spec(package, package.library_name, root)
-            self.libraries[package] = build_crate(spec, self.sink)
+            self.libraries[package] = self._build(package, package.library_name, root, {})
         library = self.libraries[package]
         if library is None:
             raise FatalError(error(None, f"the package `{package.name}` depends on itself", None))
         return library
 
-    def _spec(self, package: Package, name: str, root: str) -> CrateSpec:
+    def _build(self, package: Package, name: str, root: str, loaded: dict[str, Crate]) -> Crate:
+        """Path dependencies are read first, so that no item here is blamed for their errors."""
         from oxidec.resolve.cargo import crate_name
 
         known = _known_crates()
@@ -118,7 +112,13 @@ class _PackageLoader:
                 crates[local_name] = known.get(real_name) or partial(outside_crate, local_name)
             else:
                 local_name = used.library_name if local_name == real_name else local_name
-                crates[local_name] = partial(self._library, used)
+                loaded[local_name] = self._library(used)
+        crates |= {each: partial(loaded.__getitem__, each) for each in loaded}
         config = self.config | {("feature", feature) for feature in package.features}
-        environment = package.environment()
-        return CrateSpec(name, root, package.edition, config, self.files, crates, environment)
+        spec = CrateSpec(
+            name, root, package.edition, config, self.files, crates, package.environment()
+        )
+        crate = build_crate(spec, self.sink)
+        for dependency in loaded.values():
+            crate.depend_on(dependency)
+        return crate

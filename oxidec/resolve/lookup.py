@@ -98,8 +98,13 @@ class Names:
         memo = scope.memo[namespace]
         if name in memo:
             return memo[name]
+        is_final = self.is_settled and not self._active
+        for glob in scope.globs if is_final else ():
+            # Many modules share `use super::*`, so the parent's answer is worth remembering.
+            if (target := self.glob_target(glob)) and target.owner is scope.module.parent:
+                self.member(target, name, namespace)
         binding = self._member(scope, name, namespace, {})
-        if self.is_settled and not self._active:
+        if is_final:
             memo[name] = binding
             if binding is None and (scope.imports or scope.globs):
                 self._absences.append((memo, name))
@@ -110,6 +115,8 @@ class Names:
     ) -> Binding | None:
         if binding := scope.item(name, namespace):
             return binding
+        if name in scope.memo[namespace]:
+            return scope.memo[namespace][name]
         guess = None
         for entry in scope.imports.get(name, ()):
             if binding := self.import_bindings(entry)[namespace]:
@@ -194,11 +201,12 @@ class Names:
     # All names
 
     def _glob_closure(self, scope: Scope) -> list[Scope]:
-        reached = [scope]
+        reached, seen = [scope], {scope}
         for current in reached:
             for glob in current.globs:
                 target = self.glob_target(glob)
-                if target is not None and target not in reached:
+                if target is not None and target not in seen:
+                    seen.add(target)
                     reached.append(target)
         return reached
 
@@ -215,10 +223,10 @@ class Names:
     def traits_in(self, scope: Scope) -> list[Binding]:
         """The traits that `scope` declares or imports, and the gaps that may be traits."""
         if scope.traits is None:
-            scope.traits = self._gather_traits(scope, [scope])
+            scope.traits = self._gather_traits(scope, {scope})
         return scope.traits
 
-    def _gather_traits(self, scope: Scope, seen: list[Scope]) -> list[Binding]:
+    def _gather_traits(self, scope: Scope, seen: set[Scope]) -> list[Binding]:
         found = scope.own_traits()
         for name, entries in scope.imports.items():
             for entry in entries:
@@ -233,7 +241,7 @@ class Names:
                     [_imported(binding, glob)] if binding and _may_be_trait(binding, "*") else []
                 )
             elif target not in seen:
-                seen.append(target)
+                seen.add(target)
                 found += [
                     _imported(source, glob)
                     for source in self._gather_traits(target, seen)
@@ -290,7 +298,7 @@ class Names:
             if word == DOLLAR_CRATE:
                 module = dollar_crate_root(path[0]) or module
                 self.preludes.crate.depend_on(module.crate)
-        return module and Binding(module)
+        return Binding(module) if module else None
 
     def _step(self, container: Binding, name: str, namespace: int) -> Binding | None:
         res = container.res
@@ -331,6 +339,7 @@ class Names:
             self._failing.add(entry)
         else:
             self._failing.clear()
+            entry.bindings = _NOTHING if self.is_settled else None
         return bindings
 
     def import_walks(self, entry: Import) -> list[Walk]:

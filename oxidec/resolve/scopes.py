@@ -116,7 +116,7 @@ class Scope:
 
     def __init__(self, owner: Def, parent: Scope | None = None) -> None:
         self.owner = owner
-        self.module = owner.module if parent is None else parent.module
+        self.module: Def = owner.module if parent is None else parent.module
         self.parent = parent
         """Only a block has one: names do not flow into a module from around it."""
         self.items: tuple[dict[str, Binding], ...] = ({}, {}, {})

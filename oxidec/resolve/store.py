@@ -1,8 +1,9 @@
 """Reads a stored library crate, one definition at a time.
 
-An entry is plain tables, which open in about a millisecond, and one pickle for each item. An
+An entry is plain tables, which open in a few milliseconds, and one pickle for each item. An
 item's pickle holds its syntax and that of its parameters, closures, constants and variants; it
-refers to definitions and files by number. `encode` writes the entries.
+refers to definitions and files by number. The pickles are small and much alike, so each is
+deflated against one shared dictionary. `encode` writes the entries.
 """
 
 from __future__ import annotations
@@ -10,6 +11,7 @@ from __future__ import annotations
 import marshal
 import os
 import pickle
+import zlib
 from collections.abc import Callable, Iterable, Sequence
 from io import BytesIO
 from typing import Any, overload
@@ -38,13 +40,29 @@ def stored_file(index: int) -> SourceFile:
     raise AssertionError("only a CrateStore can read this pickle")
 
 
+class _Blobs:
+    """A list of byte strings, one for each definition, that takes no time to open."""
+
+    def __init__(self, data: memoryview, offsets: bytes) -> None:
+        self._data = data
+        self._offsets = memoryview(offsets).cast("I")
+
+    def __len__(self) -> int:
+        return len(self._offsets) - 1
+
+    def __getitem__(self, index: int) -> memoryview:
+        return self._data[self._offsets[index] : self._offsets[index + 1]]
+
+
 class CrateStore(Sequence[Def]):
     def __init__(self, data: bytes, folder: str, crate_named: Callable[[str], Crate]) -> None:
         tables = marshal.loads(data)
+        blobs = memoryview(data)[len(data) - tables["blob_bytes"] :]
+        self._dictionary: bytes = tables["dictionary"]
         self._crate_named = crate_named
-        self._headers: list[bytes] = tables["headers"]
-        self._records: dict[int, bytes] = tables["records"]
-        self._scopes: dict[int, bytes] = tables["scopes"]
+        self._headers = _Blobs(blobs, tables["headers"])
+        self._records = _Blobs(blobs, tables["records"])
+        self._scopes = _Blobs(blobs, tables["scopes"])
         self._defs: list[Def | None] = [None] * len(self._headers)
         self.files = [
             SourceFile(os.path.join(folder, name), text, True) for name, text in tables["files"]
@@ -97,15 +115,16 @@ class CrateStore(Sequence[Def]):
 
     def load_syntax(self, definition: Def) -> None:
         record = marshal.loads(self._headers[definition.index])[3]
-        for index, node, span in self._unpickle(self._records[record]):
+        data = zlib.decompressobj(zdict=self._dictionary).decompress(self._records[record])
+        for index, node, span in self._unpickle(data):
             self[index].set_syntax(node, span)
 
     def load_children(self, definition: Def) -> list[Def]:
         return [self[index] for index in marshal.loads(self._headers[definition.index])[4]]
 
     def load_scope(self, definition: Def) -> Scope | None:
-        packed = self._scopes.get(definition.index)
-        return None if packed is None else _StoredScope(definition, self, packed)
+        packed = self._scopes[definition.index]
+        return _StoredScope(definition, self, packed) if packed else None
 
     def _unpickle(self, data: bytes) -> Any:
         reader = _Reader(BytesIO(data))
@@ -129,7 +148,7 @@ class _StoredScope(Scope):
 
     __slots__ = ("_names", "_store", "_traits")
 
-    def __init__(self, owner: Def, store: CrateStore, packed: bytes) -> None:
+    def __init__(self, owner: Def, store: CrateStore, packed: memoryview) -> None:
         super().__init__(owner)
         self._store = store
         self._names: list[dict[str, PackedBinding]]

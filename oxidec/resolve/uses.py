@@ -12,7 +12,7 @@ from oxidec.resolve.scopes import Binding
 
 def record_use(cx: CrateContext, path: list[Ident], trail: list[Binding], viewer: Def) -> None:
     """`trail` holds the bindings of the leading segments of `path`."""
-    is_checked = not _is_library_internal(path, trail)
+    is_checked = cx.checks_privacy and not _is_library_internal(path, trail)
     for position, binding in enumerate(trail):
         if binding.via is not None:
             binding.mark_used()

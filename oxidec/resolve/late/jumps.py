@@ -21,22 +21,21 @@ def resolve_jump(jump: Jump, rib: Rib) -> None:
 
 def _labeled_target(jump: Jump, label: ast.Label, start: Rib) -> ast.Expr | None:
     context = label.span.context
-    edge = None
+    is_reachable = True
     nearby = []
     for rib in start.outwards():
         while context and rib.macros and context.expansion.definition in rib.macros:
             context = context.parent
-        if edge is None and rib.kind in BODY_EDGES:
-            edge = rib.kind
+        is_reachable = is_reachable and rib.kind not in BODY_EDGES
         declared: ast.Label | None = rib.subject.label if rib.kind in _TARGETS else None
         if declared is None:
             continue
         if declared.name == label.name and declared.span.context is context:
-            if edge is None:
+            if is_reachable:
                 target: ast.Expr = rib.subject
                 return target
             start.cx.emit(errors.unreachable_label(label, declared))
-            start.cx.emit(errors.jump_without_loop(jump, edge))
+            _nearest_loop(jump, start)
             return None
         nearby.append(declared.name)
     start.cx.emit(errors.undeclared_label(label, nearby))
