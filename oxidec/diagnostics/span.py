@@ -14,6 +14,12 @@ class SourceFile(Node):
     text: str
     is_library: bool = False
     _line_starts: list[int] | None = None
+    bundled_name: str | None = None
+    """Its path inside a bundle, which generated code quotes so that builds are reproducible."""
+
+    @property
+    def stable_name(self) -> str:
+        return self.bundled_name or self.name
 
     def line_starts(self) -> list[int]:
         if self._line_starts is None:

@@ -89,17 +89,17 @@ macro_rules! ascii {
     ($($t:ident)*) => { $(
         impl $t {
             ascii! { @classes
-                is_ascii: 0..=0x7F;
-                is_ascii_digit: 0x30..=0x39;
-                is_ascii_uppercase: 0x41..=0x5A;
-                is_ascii_lowercase: 0x61..=0x7A;
-                is_ascii_alphabetic: 0x41..=0x5A | 0x61..=0x7A;
-                is_ascii_alphanumeric: 0x30..=0x39 | 0x41..=0x5A | 0x61..=0x7A;
-                is_ascii_hexdigit: 0x30..=0x39 | 0x41..=0x46 | 0x61..=0x66;
-                is_ascii_punctuation: 0x21..=0x2F | 0x3A..=0x40 | 0x5B..=0x60 | 0x7B..=0x7E;
-                is_ascii_graphic: 0x21..=0x7E;
-                is_ascii_whitespace: 9 | 10 | 12 | 13 | 32;
-                is_ascii_control: 0..=0x1F | 0x7F;
+                is_ascii(0..=0x7F)
+                is_ascii_digit(0x30..=0x39)
+                is_ascii_uppercase(0x41..=0x5A)
+                is_ascii_lowercase(0x61..=0x7A)
+                is_ascii_alphabetic(0x41..=0x5A | 0x61..=0x7A)
+                is_ascii_alphanumeric(0x30..=0x39 | 0x41..=0x5A | 0x61..=0x7A)
+                is_ascii_hexdigit(0x30..=0x39 | 0x41..=0x46 | 0x61..=0x66)
+                is_ascii_punctuation(0x21..=0x2F | 0x3A..=0x40 | 0x5B..=0x60 | 0x7B..=0x7E)
+                is_ascii_graphic(0x21..=0x7E)
+                is_ascii_whitespace(9 | 10 | 12 | 13 | 32)
+                is_ascii_control(0..=0x1F | 0x7F)
             }
 
             #[inline]
@@ -118,7 +118,7 @@ macro_rules! ascii {
             }
         }
     )* };
-    (@classes $($name:ident: $codes:pat;)*) => {
+    (@classes $($name:ident($codes:pat))*) => {
         $(#[inline] pub const fn $name(&self) -> bool { matches!(*self as u32, $codes) })*
     };
 }

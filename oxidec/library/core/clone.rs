@@ -10,9 +10,11 @@ pub trait Clone: Sized {
     }
 }
 
+/// How `derive(Clone)` requires it of a field that it merely copies.
+fn assert_is_clone<T: Clone>(_: &T) {}
+
 mod derive {
     #[builtin_derive(Clone)]
     macro_rules! Clone { () => {} }
-    pub use Clone;
 }
 pub use derive::Clone;

@@ -11,7 +11,6 @@ mod derive {
     macro_rules! PartialOrd { () => {} }
     #[builtin_derive(Ord)]
     macro_rules! Ord { () => {} }
-    pub use {Eq, Ord, PartialEq, PartialOrd};
 }
 pub use derive::{Eq, Ord, PartialEq, PartialOrd};
 
@@ -26,11 +25,10 @@ pub trait PartialEq<Rhs: ?Sized = Self> {
 
 pub trait Eq: PartialEq<Self> {
     /// Where `derive(Eq)` requires that each field is `Eq`. Nothing calls it.
-    fn assert_fields_are_eq(&self) {}
+    fn assert_fields(&self) {}
 }
 
-/// Naming this type requires that `T` is `Eq`.
-pub struct AssertParamIsEq<T: Eq + ?Sized>(crate::marker::PhantomData<T>);
+fn assert_is_eq<T: Eq + ?Sized>(_: &T) {}
 
 #[lang = "partial_ord"]
 #[diagnostic::on_unimplemented(message = "can't compare `{Self}` with `{Rhs}`")]

@@ -7,7 +7,6 @@ pub trait Default: Sized {
 mod derive {
     #[builtin_derive(Default)]
     macro_rules! Default { () => {} }
-    pub use Default;
 }
 pub use derive::Default;
 

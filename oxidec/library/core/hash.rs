@@ -6,7 +6,6 @@ use crate::marker::PhantomData;
 pub(crate) mod derive {
     #[builtin_derive(Hash)]
     macro_rules! Hash { () => {} }
-    pub use Hash;
 }
 pub use derive::Hash;
 

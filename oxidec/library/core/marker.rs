@@ -17,7 +17,6 @@ pub trait Copy: Clone {}
 mod derive {
     #[builtin_derive(Copy)]
     macro_rules! Copy { () => {} }
-    pub use Copy;
 }
 pub use derive::Copy;
 

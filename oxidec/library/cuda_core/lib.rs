@@ -5,12 +5,16 @@
 extern crate core;
 
 /// A type whose bytes may be copied to and from a device.
-pub unsafe trait DeviceCopy: Copy {}
+pub unsafe trait DeviceCopy: Copy {
+    /// Where the derive requires it of each field. Nothing calls it.
+    fn assert_fields(&self) {}
+}
+
+fn assert_is_device_copy<T: DeviceCopy>(_: &T) {}
 
 mod derive {
     #[builtin_derive(DeviceCopy)]
     macro_rules! DeviceCopy { () => {} }
-    pub use DeviceCopy;
 }
 pub use derive::DeviceCopy;
 

@@ -4,7 +4,6 @@ macro_rules! attributes {
     ($($name:ident)*) => { $(
         #[builtin_attribute]
         macro_rules! $name { () => {} }
-        pub use $name;
     )* };
 }
 

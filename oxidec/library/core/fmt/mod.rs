@@ -15,7 +15,6 @@ pub use rt::{Arguments, write};
 pub(crate) mod derive {
     #[builtin_derive(Debug)]
     macro_rules! Debug { () => {} }
-    pub use Debug;
 }
 pub use derive::Debug;
 

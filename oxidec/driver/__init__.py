@@ -1,0 +1,1 @@
+"""The order of the phases. `check` stops after `device.lower`, and so never loads LLVM."""

@@ -1,0 +1,83 @@
+"""The front end: from a path to crates whose every item has been checked."""
+
+from __future__ import annotations
+
+import oxidec.mir.consteval as consteval
+from oxidec import borrowck
+from oxidec.driver.session import Session
+from oxidec.mir.build import mir_built
+from oxidec.mir.checks.known_panics import check_known_panics
+from oxidec.resolve.defs import Crate, Def, DefKind
+from oxidec.resolve.lints import check_unused_imports
+from oxidec.resolve.load import CrateOptions, load_crate
+from oxidec.simt.kernels import Kernel, collect_kernels
+from oxidec.support.node import Node
+from oxidec.typeck.body import thir_body
+from oxidec.typeck.items import check_coherence, check_item
+
+_FUNCTIONS = (DefKind.FN, DefKind.ASSOC_FN)
+_VALUES = (DefKind.CONST, DefKind.ASSOC_CONST, DefKind.STATIC)
+
+
+class Analysis(Node):
+    crate: Crate
+    kernels: list[Kernel]
+
+    @property
+    def user_crates(self) -> list[Crate]:
+        return [crate for crate in self.crate.visible_crates() if not crate.is_library]
+
+    @property
+    def definitions(self) -> list[Def]:
+        return [definition for crate in self.user_crates for definition in crate.defs]
+
+
+def has_body(definition: Def) -> bool:
+    """Whether it is inferred by itself; closures and inline constants go with their parents."""
+    if definition.kind in _FUNCTIONS:
+        return definition.node.body is not None
+    if definition.kind in _VALUES:
+        return definition.node.value is not None
+    return definition.kind is DefKind.ANON_CONST
+
+
+def load(session: Session) -> Analysis:
+    """Resolves the source and finds its kernels. Bodies are inferred as they are needed."""
+    session.enter("parsing and resolving names")
+    options = CrateOptions(session.options.cfg, session.options.features, session.files)
+    analysis = Analysis(load_crate(session.path, options, session.sink), [])
+    session.enter("reading kernels")
+    analysis.kernels = collect_kernels(analysis.definitions, session.sink)
+    return analysis
+
+
+def check_all(session: Session, analysis: Analysis) -> None:
+    for crate in analysis.user_crates:
+        for definition in list(crate.defs):
+            session.enter("checking items", definition.span)
+            check_item(definition)
+        session.enter("checking coherence")
+        check_coherence(crate)
+        bodies = [definition for definition in crate.defs if has_body(definition)]
+        sound = [check_body(session, definition) for definition in bodies]
+        session.enter("looking for unused imports")
+        check_unused_imports(crate, all_bodies_checked=all(sound))
+
+
+def check_body(session: Session, definition: Def) -> bool:
+    """Says whether its types were all inferred."""
+    session.enter("inferring types", definition.span)
+    if thir_body(definition).has_errors:
+        return False
+    session.enter("building MIR", definition.span)
+    if mir_built(definition).has_errors:
+        return True
+    errors_before = session.sink.error_count
+    session.enter("checking borrows", definition.span)
+    borrowck.check_body(definition)
+    if session.sink.error_count == errors_before:
+        session.enter("evaluating constants", definition.span)
+        if definition.kind in _FUNCTIONS:
+            check_known_panics(definition)
+        consteval.check_const(definition)
+    return True

@@ -1,0 +1,136 @@
+"""The middle of the pipeline: from kernels to optimised IR, with a target chosen for each."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import Literal
+
+from oxidec.diagnostics.diagnostic import DiagnosticSink
+from oxidec.diagnostics.suggest import closest
+from oxidec.driver.analysis import Analysis
+from oxidec.driver.session import Session
+from oxidec.lowering import Entry, LoweringOptions, Program, lower_program
+from oxidec.mir.instance import Instance
+from oxidec.nvptx.requirements import check_function
+from oxidec.pliron_like.analysis.calls import CallGraph
+from oxidec.pliron_like.dialects import gpu, mir
+from oxidec.pliron_like.passes.pipeline import optimize
+from oxidec.resolve.defs import Def
+from oxidec.simt import errors
+from oxidec.simt.instances import KernelInstance, own_instances, requested_instance, symbol_name
+from oxidec.simt.kernels import is_device_export
+from oxidec.support.node import Node
+from oxidec.typeck.collect import generics_of
+from oxidec.typeck.ty import ERASED
+
+DEFAULT_TARGETS = ("sm_80", "sm_90a")
+
+
+class LoweredKernel(Node):
+    instance: KernelInstance
+    entry: gpu.Kernel
+    picks_any_element: bool
+    """Whether it may reach an element of a `DisjointSlice` other than through `get_mut`."""
+    targets: tuple[str, ...] = ()
+
+
+class DeviceCode(Node):
+    program: Program
+    kernels: list[LoweredKernel]
+
+
+def choose_instances(session: Session, analysis: Analysis) -> list[KernelInstance]:
+    session.enter("instantiating kernels")
+    sink, by_name = session.sink, {kernel.name: kernel for kernel in analysis.kernels}
+    instances = [each for kernel in analysis.kernels for each in own_instances(kernel, sink)]
+    for text in session.options.instances:
+        name, generic_args = split_instance(text)
+        if name not in by_name:
+            problem = errors.bad_instance(text, f"there is no kernel `{name}`")
+            meant = closest(name, by_name)
+            sink.emit(problem.help(f"did you mean `{meant}`?") if meant else problem)
+        elif generic_args or by_name[name].generics:
+            instances += requested_instance(by_name[name], generic_args, sink)
+    unique: dict[Instance, KernelInstance] = {}
+    for each in instances:
+        unique.setdefault(each.instance, each)
+    return list(unique.values())
+
+
+def split_instance(text: str) -> tuple[str, list[str]]:
+    """`kernels::k::<Pair<f32, u8>, 4>` gives `k`, and `Pair<f32, u8>` and `4`."""
+    path, _, rest = text.strip().partition("<")
+    arguments, angles, brackets = [""], 0, 0
+    for c in rest.removesuffix(">"):
+        brackets += (c in "([{") - (c in ")]}")
+        angles += 0 if brackets else (c == "<") - (c == ">")
+        if c == "," and not (angles or brackets):
+            arguments.append("")
+        else:
+            arguments[-1] += c
+    name = path.rstrip(": ").rpartition("::")[2].strip().removeprefix("r#")
+    return name, [argument.strip() for argument in arguments if argument.strip()]
+
+
+def exports_of(analysis: Analysis) -> list[Def]:
+    """A name that two of them share, or one shares with a kernel, goes to the first."""
+    by_name: dict[str, Def | None] = dict.fromkeys(kernel.name for kernel in analysis.kernels)
+    for definition in filter(is_device_export, analysis.definitions):
+        by_name.setdefault(definition.name, definition)
+    return [definition for definition in by_name.values() if definition]
+
+
+def lower(
+    session: Session,
+    instances: Sequence[KernelInstance],
+    target: Literal["gpu", "cpu"],
+    exports: Sequence[Def] = (),
+) -> DeviceCode:
+    """There are no kernels in the result if lowering failed."""
+    session.enter("lowering to the dialect IR")
+    entries = [
+        Entry(each.instance, each.entry_name, True, each.kernel.has_unchecked_indexing)
+        for each in instances
+    ]
+    for function in exports:
+        lifetimes = (ERASED,) * len(generics_of(function).params)
+        entries.append(Entry(Instance.of(function, lifetimes), symbol_name(function.name), False))
+    options = LoweringOptions(target, session.options.overflow_checks)
+    code = DeviceCode(lower_program(entries, options, session.sink), [])
+    if code.program.module is None:
+        return code
+    for instance, entry in zip(instances, code.program.functions, strict=False):
+        assert isinstance(entry, gpu.Kernel)
+        instance.annotate(entry)
+        code.kernels.append(LoweredKernel(instance, entry, _picks_any_element(entry, code.program)))
+    session.enter("optimising the dialect IR")
+    optimize(code.program.module)
+    return code
+
+
+def _picks_any_element(entry: gpu.Kernel, program: Program) -> bool:
+    called = (program.instances.get(function) for function in CallGraph([entry]).functions())
+    return any(each and each.definition.attribute("any_element") for each in called)
+
+
+def assign_targets(session: Session, code: DeviceCode, targets: Sequence[str]) -> None:
+    """Gives each kernel those of `targets` that can run it; or by default, the oldest that can."""
+    session.enter("checking the targets")
+    for kernel in code.kernels:
+        fitting = _targets_for(kernel.entry, targets or DEFAULT_TARGETS, session.sink)
+        kernel.targets = fitting if targets else fitting[:1]
+    for export in code.program.functions[len(code.kernels) :] if code.program.module else ():
+        _targets_for(export, targets or DEFAULT_TARGETS, session.sink)
+
+
+def _targets_for(
+    function: mir.Function, targets: Sequence[str], sink: DiagnosticSink
+) -> tuple[str, ...]:
+    objections = {target: DiagnosticSink() for target in targets}
+    for target, scratch in objections.items():
+        check_function(function, target, scratch)
+    fitting = tuple(target for target, scratch in objections.items() if not scratch.error_count)
+    if not fitting:
+        for diagnostic in min(objections.values(), key=lambda each: each.error_count).diagnostics:
+            sink.emit(diagnostic)
+    return fitting

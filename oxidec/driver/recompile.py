@@ -1,0 +1,149 @@
+"""Compiles a kernel from a bundle's own sources: for the CPU device, or as a new instance.
+
+The source was checked when the bundle was built, so only what the kernel reaches is looked at.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import Literal
+
+from oxidec.bundle import codec, manifest
+from oxidec.bundle.archive import Bundle
+from oxidec.bundle.compiled import Compiled, CompileError, Description
+from oxidec.diagnostics.diagnostic import FatalError
+from oxidec.diagnostics.formats import render_all
+from oxidec.driver import analysis as front_end
+from oxidec.driver import device
+from oxidec.driver.check import Checked, conclude
+from oxidec.driver.describe import describe_instance
+from oxidec.driver.session import Options, Session
+from oxidec.resolve.files import RecordedFiles
+from oxidec.simt.instances import own_instances, requested_instance
+from oxidec.support.stack import run_deep
+
+_Generate = Callable[[Session, device.DeviceCode, device.LoweredKernel], Compiled | None]
+
+
+def compile_for_cpu(
+    bundle: Bundle, kernel: manifest.Kernel, generic_args: tuple[str, ...], sanitize: bool
+) -> Compiled:
+    from oxidec import cpu
+
+    def generate(
+        session: Session, code: device.DeviceCode, lowered: device.LoweredKernel
+    ) -> Compiled | None:
+        module, errors_before = code.program.module, session.sink.error_count
+        assert module is not None
+        cpu.check_function(lowered.entry, session.sink)
+        if session.sink.error_count > errors_before:
+            return None
+        image = cpu.compile_module(
+            module, cpu.Options(fmad=session.options.fmad, sanitize=sanitize)
+        )
+        name = lowered.entry.name
+        instance = describe_instance(
+            lowered, [manifest.Entry(name, "cpu", image.shared_bytes[name])]
+        )
+        return Compiled(Description(instance, image.panic_sites), image.code)
+
+    return run_deep(lambda: _recompile(bundle, kernel, generic_args, "cpu", generate))
+
+
+def compile_for_gpu(
+    bundle: Bundle, kernel: manifest.Kernel, generic_args: tuple[str, ...], arch: str
+) -> Compiled:
+    from oxidec import nvptx
+    from oxidec.nvptx.requirements import PTX_VERSIONS
+
+    def generate(
+        session: Session, code: device.DeviceCode, lowered: device.LoweredKernel
+    ) -> Compiled | None:
+        capability = manifest.capability_of(arch)
+        device.assign_targets(
+            session, code, [t for t in PTX_VERSIONS if manifest.runs_on(t, capability)]
+        )
+        if not lowered.targets or code.program.module is None:
+            return None
+        target, name, options = lowered.targets[-1], lowered.entry.name, session.options
+        settings = nvptx.Options(target, options.fmad, options.line_tables)
+        image = nvptx.compile_module(code.program.module, settings, [name])
+        instance = describe_instance(
+            lowered, [manifest.Entry(name, target, image.shared_bytes[name])]
+        )
+        return Compiled(Description(instance, image.panic_sites), image.ptx.encode())
+
+    return run_deep(lambda: _recompile(bundle, kernel, generic_args, "gpu", generate))
+
+
+def _recompile(
+    bundle: Bundle,
+    kernel: manifest.Kernel,
+    generic_args: tuple[str, ...],
+    target: Literal["gpu", "cpu"],
+    generate: _Generate,
+) -> Compiled:
+    session, checked, compiled = _session_for(bundle), Checked([]), None
+    try:
+        checked.analysis = front_end.load(session)
+        checked.code = _lower(session, checked.analysis, kernel.name, generic_args, target)
+        if checked.code and checked.code.kernels:
+            wanted = next(k for k in checked.code.kernels if k.instance.kernel.name == kernel.name)
+            compiled = generate(session, checked.code, wanted)
+    except FatalError as failure:
+        session.sink.emit(failure.diagnostic)
+    if compiled is None:
+        found = conclude(session, checked).diagnostics
+        raise CompileError(render_all(each for each in found if each.level == "error").rstrip())
+    _expect_same_layouts(kernel, compiled.description.instance)
+    return compiled
+
+
+def _session_for(bundle: Bundle) -> Session:
+    record = bundle.manifest.build
+    options = Options(
+        cfg=record.cfg,
+        features=record.features,
+        fmad=record.fmad,
+        overflow_checks=record.overflow_checks,
+        line_tables="line_tables" in (record.options or {}),
+    )
+    return Session(record.root, options, RecordedFiles(bundle.sources, record.env))
+
+
+def _lower(
+    session: Session,
+    analysis: front_end.Analysis,
+    name: str,
+    generic_args: tuple[str, ...],
+    target: Literal["gpu", "cpu"],
+) -> device.DeviceCode | None:
+    kernel = next((each for each in analysis.kernels if each.name == name), None)
+    if kernel is None:
+        return None
+    if kernel.generics:
+        instances = requested_instance(kernel, generic_args, session.sink)
+    else:
+        instances = own_instances(kernel, session.sink)
+    code = device.lower(session, instances, target) if instances else None
+    if code and target == "cpu" and not kernel.generics and _has_state(code):
+        # Kernels that share a mutable static must share one image of it.
+        plain = [each for each in analysis.kernels if not each.generics]
+        together = [i for each in plain for i in own_instances(each, session.sink)]
+        return device.lower(session, together, target)
+    return code
+
+
+def _has_state(code: device.DeviceCode) -> bool:
+    return any(v.space == "global" and v.is_mutable for v in code.program.statics.values())
+
+
+def _expect_same_layouts(kernel: manifest.Kernel, instance: manifest.Instance) -> None:
+    """The bindings pack arguments as the bundle says, whichever compiler wrote it."""
+    for parameter, argument in zip(kernel.parameters, instance.arguments, strict=True):
+        if parameter.layout and argument.layout:
+            if codec.dumps(parameter.layout) != codec.dumps(argument.layout):
+                raise CompileError(
+                    f"`{kernel.name}` was built by an oxidec that lays out its parameter "
+                    f"`{parameter.name}` differently; rebuild it with `oxidec build`"
+                )

@@ -1,0 +1,1 @@
+"""The SIMT dialect: which functions are kernels, and the rules for them and their contracts."""
