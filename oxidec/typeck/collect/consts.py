@@ -14,7 +14,7 @@ from oxidec.diagnostics.span import Span
 from oxidec.parser import ast
 from oxidec.resolve.defs import Def, DefKind, Unresolved
 from oxidec.typeck.collect import errors, paths, signatures
-from oxidec.typeck.collect.generics import generic_mention, generics_of
+from oxidec.typeck.collect.generics import generics_of
 from oxidec.typeck.collect.syntax import has_feature, plain_res, resolved_def, walk
 from oxidec.typeck.query import QueryCycle, providers
 from oxidec.typeck.ty import (
@@ -72,17 +72,16 @@ def lower_anon_const(lowerer: TypeLowerer, node: ast.AnonConst, ty: Ty) -> Term:
     if definition is not None:
         # Only its place in a type says what an anonymous constant's own type is.
         definition.memo["type_of"] = ty
-    if ty.flags & HAS_ERROR:
+    if ty.flags & HAS_ERROR or (definition is not None and definition.has_errors):
         return ERROR
     simple = _lower_simple(lowerer, node.value, ty)
     if simple is not None:
         return simple
     generics = generics_of(definition)
-    mention = generic_mention(node) if generics.params else None
-    if mention is None:
+    if not generics.params:
         return Unevaluated.make(definition, generics.identity)
     if type(ty) is not Array and not has_feature(lowerer.owner.crate, "generic_const_exprs"):
-        return lowerer.fail(errors.generic_const_operation(mention))
+        return lowerer.fail(errors.generic_constant(node.span))
     spelled_out = _lower_expression(lowerer, node.value, ty)
     return spelled_out or Unevaluated.make(definition, generics.identity)
 

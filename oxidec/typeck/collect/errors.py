@@ -5,7 +5,7 @@ from __future__ import annotations
 from oxidec.diagnostics.diagnostic import Diagnostic, error
 from oxidec.diagnostics.span import Span
 from oxidec.parser import ast
-from oxidec.resolve.defs import Def, DefKind, SelfType
+from oxidec.resolve.defs import Def, DefKind
 from oxidec.typeck import printing
 from oxidec.typeck.ty import TraitRef, Ty
 
@@ -44,9 +44,12 @@ def elision_not_allowed(is_underscore: bool, span: Span) -> Diagnostic:
     return error("E0637", f"{what} cannot be used here", span, "explicit lifetime name needed here")
 
 
-def misplaced_impl_trait(owner: Def, span: Span) -> Diagnostic:
-    if owner.kind in (DefKind.TYPE_ALIAS, DefKind.ASSOC_TYPE):
-        return error("E0658", "`impl Trait` in type aliases is unstable", span)
+def elision_in_associated_type(span: Span) -> Diagnostic:
+    diagnostic = error(None, "missing lifetime in associated type", span)
+    return diagnostic.help("name a lifetime that the impl's trait or self type has")
+
+
+def misplaced_impl_trait(span: Span) -> Diagnostic:
     diagnostic = error("E0562", "`impl Trait` is not allowed here", span)
     return diagnostic.note("it is only allowed in the arguments and return types of functions")
 
@@ -93,9 +96,14 @@ def trait_as_type(span: Span) -> Diagnostic:
     return diagnostic.help("write `impl Trait` for some one type, or `dyn Trait` for an object")
 
 
-def unqualified_associated_type(ty: Ty, name: str, span: Span) -> Diagnostic:
+def unqualified_associated_type(qualified: str, span: Span) -> Diagnostic:
     diagnostic = error("E0223", "ambiguous associated type", span)
-    return diagnostic.help(f"name the trait: `<{printing.show(ty)} as Trait>::{name}`")
+    return diagnostic.help(f"name both the type and the trait: `{qualified}`")
+
+
+def higher_ranked_shorthand(span: Span) -> Diagnostic:
+    message = "cannot use the associated type of a trait with uninferred generic parameters"
+    return error("E0212", message, span).help("write `<T as Trait<'a>>::Name`")
 
 
 def no_associated_type(ident: ast.Ident, owner: str) -> Diagnostic:
@@ -123,16 +131,8 @@ def missing_associated_types(items: list[Def], span: Span) -> Diagnostic:
     return error("E0191", f"the value of the associated type {names} must be specified", span)
 
 
-def generic_const_operation(mention: ast.Path | ast.Lifetime) -> Diagnostic:
-    if type(mention.res) is SelfType:
-        message = "generic `Self` types are currently not permitted in anonymous constants"
-        return error(None, message, mention.span)
-    name = mention.res.name
-    message = "generic parameters may not be used in const operations"
-    diagnostic = error(
-        None, message, mention.span, f"cannot perform const operation using `{name}`"
-    )
-    return diagnostic.help("a const parameter may only stand alone here")
+def generic_constant(span: Span) -> Diagnostic:
+    return error(None, "constant expression depends on a generic parameter", span)
 
 
 def mistyped_constant(definition: Def, expected: Ty, found: Ty, span: Span) -> Diagnostic:

@@ -51,7 +51,7 @@ def lower_args(
                 args.append(lowerer.lower_region(lifetime, lifetime.span))
             else:
                 position = len(args) - len(known)
-                args.append(lowerer.elide(segment, position, place) if lifetimes_fit else ERASED)
+                args.append(lowerer.elide(segment, position, place) if lifetimes_fit else ERROR)
         elif not param.is_synthetic and (arg := next(next_other, None)) is not None:
             args.append(_lower_arg(lowerer, definition, param, arg, args))
         elif not others_fit:
@@ -134,7 +134,7 @@ def _lower_arg(
 
 
 def _object_region(definition: Def, param: GenericParam, earlier: list[Term]) -> Term | None:
-    """The argument for `'a`, where the parameter is declared `T: 'a`."""
+    """The argument for `'a`, where the parameter is declared `T: 'a`; `ERROR` for several."""
     declared = declared_generics(definition)
     if declared is None or param.definition is None:
         return None
@@ -144,7 +144,9 @@ def _object_region(definition: Def, param: GenericParam, earlier: list[Term]) ->
             bounds += predicate.bounds
     sources = generics_of(definition).by_source
     regions = [sources[b.res] for b in bounds if type(b) is ast.Lifetime and b.res in sources]
-    return earlier[regions[0].index] if len(regions) == 1 else None
+    if len(regions) > 1:
+        return ERROR
+    return earlier[regions[0].index] if regions else None
 
 
 def _default(lowerer: TypeLowerer, param: GenericParam, earlier: list[Term], span: Span) -> Term:

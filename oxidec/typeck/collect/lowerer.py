@@ -17,7 +17,7 @@ from oxidec.typeck import ty as types
 from oxidec.typeck.collect import consts, errors, generic_args, objects, paths
 from oxidec.typeck.collect.generics import generics_of
 from oxidec.typeck.collect.syntax import trait_of
-from oxidec.typeck.ty import ERASED, ERROR, STATIC, BoundRegion, GenericArgs, Term, Ty
+from oxidec.typeck.ty import ERROR, STATIC, BoundRegion, GenericArgs, Term, Ty
 
 Elision = Callable[[Span], Term]
 """Gives an elided lifetime its meaning."""
@@ -45,8 +45,7 @@ class TypeLowerer:
         return self.fail(errors.placeholder_in_signature(span))
 
     def elided_region(self, span: Span) -> Term:
-        self.emit(errors.missing_lifetime(span))
-        return ERASED
+        return self.fail(errors.missing_lifetime(span))
 
     def record_type(self, node: ast.Type, ty: Ty) -> None:
         """Sees each type once it is lowered, inner ones first."""
@@ -110,7 +109,7 @@ class TypeLowerer:
         elif lifetime.res in self.generics.by_source:
             region = self.generics.by_source[lifetime.res].term
         else:
-            region = self._bound_regions.get(lifetime.res, ERASED)
+            region = self._bound_regions.get(lifetime.res, ERROR)
         self.mentioned_regions.append(region)
         return region
 
@@ -149,7 +148,7 @@ class TypeLowerer:
                 sources = [node.span for node, found in zip(inputs, regions, strict=True) if found]
                 reported.append(errors.missing_output_lifetime(span, sources))
                 self.emit(reported[0])
-            return ERASED
+            return ERROR
 
         return elision
 
@@ -178,7 +177,9 @@ def _lower_reference(lowerer: TypeLowerer, node: ast.RefType) -> Ty:
         region = lowerer.elide(node, 0, Span(span.file, span.lo, span.lo + 1, span.context))
     else:
         region = lowerer.lower_region(node.lifetime, node.span)
-    return types.ref(lowerer.lower_type(node.ty, region), node.is_mut, region)
+    return types.ref(
+        lowerer.lower_type(node.ty, STATIC if region is ERROR else region), node.is_mut, region
+    )
 
 
 def _lower_array(lowerer: TypeLowerer, node: ast.ArrayType) -> Ty:
@@ -202,7 +203,7 @@ def unconstrained_bound_region(
     """The name of a lifetime of this `for<..>` that only `output` has."""
     if not params:
         return None
-    constrained = set(types.tuple_of(inputs).walk())
+    constrained = determined_by(types.tuple_of(inputs))
     for part in output.walk():
         is_ours = type(part) is BoundRegion and part.head[0] == params[0].span.lo
         if is_ours and part not in constrained:
@@ -210,12 +211,19 @@ def unconstrained_bound_region(
     return None
 
 
+def determined_by(term: Term) -> set[Term]:
+    """The leaves that can be read off a term: not those that only an alias mentions."""
+    if type(term) in types.ALIASES:
+        return set()
+    return {leaf for arg in term.args for leaf in determined_by(arg)} if term.args else {term}
+
+
 def _lower_impl_trait(lowerer: TypeLowerer, node: ast.ImplTraitType) -> Ty:
     param = lowerer.generics.by_source.get(node)
     if param is not None:
         return param.term
     if not lowerer.allows_opaque:
-        return lowerer.fail(errors.misplaced_impl_trait(lowerer.owner, node.span))
+        return lowerer.fail(errors.misplaced_impl_trait(node.span))
     alias = types.Opaque if trait_of(node.definition) is None else types.Projection
     return alias.make(node.definition, lowerer.generics.identity)
 

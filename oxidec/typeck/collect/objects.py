@@ -68,9 +68,10 @@ def _associated_values(lowerer: TypeLowerer, clauses: list[bounds.Clause]) -> di
     for clause in clauses:
         if type(clause.predicate) is ProjectionEq:
             projection, value = clause.predicate.args
-            if values.setdefault(projection.head, value) is not value:
-                message = f"conflicting bindings for the associated type `{projection.head.name}`"
-                lowerer.emit(error(None, message, clause.span))
+            if projection.head in values:
+                message = f"the associated type `{projection.head.name}` is already specified"
+                lowerer.emit(error("E0719", message, clause.span))
+            values.setdefault(projection.head, value)
     return values
 
 
@@ -121,7 +122,11 @@ def _object_region(
     if len(derived) > 1:
         message = "ambiguous lifetime bound, explicit lifetime bound required"
         lowerer.emit(error("E0227", message, node.span))
-    if derived or default is not None:
+        return ERROR
+    if default is ERROR and not derived and not lowerer.infers_omitted_args:
+        message = "cannot deduce the lifetime bound for this trait object type from context"
+        return lowerer.fail(error("E0228", message, node.span))
+    if derived or default not in (None, ERROR):
         return derived[0] if derived else default or STATIC
     return lowerer.elided_region(node.span) if lowerer.infers_omitted_args else STATIC
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from contextlib import suppress
 
-from oxidec.resolve.defs import Def
+from oxidec.resolve.defs import Def, DefKind
 from oxidec.typeck.collect import adt, bounds, predicates
 from oxidec.typeck.collect.generics import generics_of
 from oxidec.typeck.query import QueryCycle, query
@@ -39,12 +39,15 @@ def direct_requirements(ty: Term) -> list[tuple[Term, Term]]:
     """The pairs `(a, b)`, meaning `a: b`, that the outermost constructor of `ty` requires."""
     if type(ty) is Ref:
         return [(ty.pointee, ty.region)]
-    if type(ty) is not Adt:
+    if type(ty) is Projection and ty.definition.kind is DefKind.ASSOC_TYPE:
+        clauses = predicates.predicates_of(ty.definition)
+    elif type(ty) is Adt:
+        clauses = predicates.written_predicates_of(ty.definition)
+        # A recursive type learns nothing new from its own fields.
+        with suppress(QueryCycle):
+            clauses += inferred_outlives_of(ty.definition)
+    else:
         return []
-    clauses = predicates.written_predicates_of(ty.definition)
-    # A recursive type learns nothing new from its own fields.
-    with suppress(QueryCycle):
-        clauses += inferred_outlives_of(ty.definition)
     required = [substitute(c.predicate, ty.args) for c in clauses if type(c.predicate) is Outlives]
     return [(outlives.args[0], outlives.args[1]) for outlives in required]
 

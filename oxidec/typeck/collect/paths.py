@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING
 from oxidec.diagnostics.diagnostic import error, unsupported
 from oxidec.parser import ast
 from oxidec.resolve.defs import Def, DefKind, PrimitiveType, SelfType
+from oxidec.typeck import printing
 from oxidec.typeck.collect import bounds, errors, signatures
 from oxidec.typeck.collect.generics import SELF_PARAM, generics_of
 from oxidec.typeck.collect.syntax import (
@@ -28,7 +29,11 @@ from oxidec.typeck.ty import (
     HAS_ERROR,
     PRIMITIVES,
     Adt,
+    BoundRegion,
+    Dynamic,
+    FnPtr,
     Projection,
+    Term,
     TraitRef,
     Ty,
     substitute,
@@ -74,14 +79,21 @@ def _lower_resolved(lowerer: TypeLowerer, path: ast.Path, resolved: int, infer: 
         return ERROR if param is None else param.term
     if res.kind in _ADTS or res.kind is DefKind.TYPE_ALIAS:
         lowerer.prohibit_generic_args(path.segments[: resolved - 1], "modules")
+        sink = lowerer.owner.crate.sink
+        errors_before = sink.error_count
         args = lowerer.lower_generic_args(res, segment, infer=infer, span=path.span)
+        if sink.error_count > errors_before:
+            return ERROR
         if res.kind is not DefKind.TYPE_ALIAS:
             return Adt.make(res, args)
         try:
             return substitute(signatures.type_of(res), args)
         except QueryCycle:
             return lowerer.fail(errors.cycle(f"expanding type alias `{res.name}`", path.span))
-    if res.kind is DefKind.TRAIT or res.kind is DefKind.ASSOC_TYPE:
+    if res.kind is DefKind.ASSOC_TYPE:
+        qualified = f"<Type as {parent_of(res).name}>::{res.name}"
+        return lowerer.fail(errors.unqualified_associated_type(qualified, path.span))
+    if res.kind is DefKind.TRAIT:
         return lowerer.fail(errors.trait_as_type(path.span))
     message = f"expected type, found {res.kind.value} `{path.text}`"
     return lowerer.fail(error("E0573", message, path.span, "not a type"))
@@ -141,7 +153,8 @@ def _lower_shorthand(
         message = f"expected type, found variant `{path.text}`"
         return lowerer.fail(error(None, message, path.span, "not a type"))
     if candidates is None:
-        return lowerer.fail(errors.unqualified_associated_type(ty, ident.name, path.span))
+        qualified = f"<{printing.show(ty)} as Trait>::{ident.name}"
+        return lowerer.fail(errors.unqualified_associated_type(qualified, path.span))
     if not candidates:
         if _has_unresolved_bound(lowerer.owner, res):
             return ERROR
@@ -149,7 +162,16 @@ def _lower_shorthand(
     if len(candidates) > 1:
         lowerer.emit(errors.ambiguous_associated_type(ident.name, candidates, path.span, "E0221"))
     item, trait_ref = candidates[0]
+    if not lowerer.infers_omitted_args and _is_higher_ranked(trait_ref):
+        return lowerer.fail(errors.higher_ranked_shorthand(path.span))
     return Projection.make(item, lowerer.lower_generic_args(item, segment, trait_ref.args))
+
+
+def _is_higher_ranked(term: Term) -> bool:
+    """Whether a `for<'a>` lifetime occurs outside the types that could bind it themselves."""
+    if type(term) is FnPtr or type(term) is Dynamic:
+        return False
+    return type(term) is BoundRegion or any(map(_is_higher_ranked, term.args))
 
 
 def shorthand_candidates(

@@ -13,7 +13,6 @@ from oxidec.typeck.collect.lowerer import Elision, TypeLowerer
 from oxidec.typeck.collect.syntax import parent_of, plain_res, resolved_def
 from oxidec.typeck.query import QueryCycle, query
 from oxidec.typeck.ty import (
-    ERASED,
     ERROR,
     PRIMITIVES,
     STATIC,
@@ -52,8 +51,9 @@ class BoundLowerer(ItemLowerer):
     def elide(self, site: object, position: int, span: Span) -> Term:
         if self.elision or type(site) is ast.PathSegment or (site, 0) in self.generics.by_source:
             return super().elide(site, position, span)
-        self.emit(errors.elision_not_allowed(type(site) is ast.Lifetime, span))
-        return ERASED
+        if type(site) is ast.RefType and self.owner.kind is DefKind.ASSOC_TYPE:
+            return self.fail(errors.elision_in_associated_type(span))
+        return self.fail(errors.elision_not_allowed(type(site) is ast.Lifetime, span))
 
 
 class _ImplHeaderLowerer(ItemLowerer):

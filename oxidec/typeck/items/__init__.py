@@ -6,13 +6,15 @@ from collections.abc import Callable
 
 from oxidec.diagnostics.diagnostic import error
 from oxidec.resolve.defs import Def, DefKind
-from oxidec.typeck.collect import generics_of, has_feature, super_predicates_of, type_of
+from oxidec.typeck.collect import generics_of, super_predicates_of, type_of
 from oxidec.typeck.items import functions
 from oxidec.typeck.items.adts import check_adt
+from oxidec.typeck.items.associated_types import check_associated_type, check_required_bounds
 from oxidec.typeck.items.coherence import check_coherence
 from oxidec.typeck.items.compare import compare_with_trait
-from oxidec.typeck.items.generics import check_generics, relaxed_bounds
+from oxidec.typeck.items.generics import check_generics
 from oxidec.typeck.items.impls import check_impl
+from oxidec.typeck.items.opaques import check_opaque
 from oxidec.typeck.items.reprs import hint_errors
 from oxidec.typeck.items.well_formed import ItemChecker
 from oxidec.typeck.ty import HAS_ERROR
@@ -39,12 +41,8 @@ def check_item(definition: Def) -> None:
 
 
 def _check_trait(checker: ItemChecker) -> None:
-    trait = checker.definition
-    checker.check_clauses(super_predicates_of(trait))
-    for bound in relaxed_bounds(trait.node.supertraits):
-        checker.emit(error(None, "relaxed bounds are not permitted in supertraits", bound.span))
-    if trait.node.is_auto and not has_feature(trait.crate, "auto_traits"):
-        checker.emit(error("E0658", "auto traits are unstable", trait.span))
+    checker.check_clauses(super_predicates_of(checker.definition))
+    check_required_bounds(checker.definition)
 
 
 def _check_alias(checker: ItemChecker) -> None:
@@ -67,6 +65,6 @@ _CHECKS: dict[DefKind, Callable[[ItemChecker], None]] = {
     DefKind.CONST: functions.check_const_or_static,
     DefKind.ASSOC_CONST: functions.check_const_or_static,
     DefKind.STATIC: functions.check_const_or_static,
-    DefKind.ASSOC_TYPE: functions.check_associated_type,
-    DefKind.OPAQUE: functions.check_opaque,
+    DefKind.ASSOC_TYPE: check_associated_type,
+    DefKind.OPAQUE: check_opaque,
 }

@@ -172,10 +172,7 @@ def _discriminant_errors(adt: AdtDef) -> Iterator[Diagnostic]:
 
 
 def _union_errors(adt: AdtDef, env: ParamEnv) -> Iterator[Diagnostic]:
-    fields = adt.all_fields()
-    if not fields:
-        yield error(None, "unions cannot have zero fields", adt.definition.span)
-    for field in fields:
+    for field in adt.all_fields():
         if not _may_be_in_union(normalize(field.ty, env), env):
             message = "a union's field must implement `Copy` or be wrapped in `ManuallyDrop`"
             yield error("E0740", message, field.span)

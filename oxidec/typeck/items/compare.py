@@ -25,6 +25,7 @@ from oxidec.typeck.collect import (
 )
 from oxidec.typeck.collect.errors import plural
 from oxidec.typeck.collect.syntax import parent_of
+from oxidec.typeck.items.impls import unconstrained_params
 from oxidec.typeck.items.regions import OutlivesEnv, assumed_well_formed
 from oxidec.typeck.items.subtyping import unmet_region_constraint
 from oxidec.typeck.items.well_formed import ItemChecker
@@ -32,12 +33,14 @@ from oxidec.typeck.printing import show
 from oxidec.typeck.traits import Cause, ParamEnv, holds, normalize
 from oxidec.typeck.traits.queries import build_env
 from oxidec.typeck.ty import (
+    HAS_ALIAS,
     HAS_ERROR,
     GenericArgs,
     Outlives,
     Projection,
     RegionParam,
     Term,
+    fold,
     replace_term,
     substitute,
 )
@@ -49,6 +52,8 @@ def compare_with_trait(item: Def) -> None:
     declared = None if trait_ref is None else trait_ref.definition.child(item.name, item.kind)
     if trait_ref is None or declared is None or trait_ref.flags & HAS_ERROR:
         return
+    if any(unconstrained_params(impl, trait_ref)):
+        return
     mismatch = next(_shape_errors(item, declared), None)
     if mismatch is not None:
         item.crate.sink.emit(mismatch)
@@ -59,7 +64,8 @@ def compare_with_trait(item: Def) -> None:
     checker = ItemChecker(item, build_env(item, assumed))
     implied = assumed_well_formed(impl)
     if item.kind is DefKind.ASSOC_FN:
-        implied += substitute(fn_sig(declared), args).args
+        signature = substitute(fn_sig(declared), args)
+        implied += [signature, _with_own_types(signature, impl)]
     consts = [param.term for param in generics_of(item).params if param.kind == "const"]
     checker.outlives = OutlivesEnv(checker.env, implied, consts)
 
@@ -152,8 +158,7 @@ def _compare_signatures(checker: ItemChecker, declared: Def, args: GenericArgs) 
     spans = [(param.ty or param).span for param in sig.params] + [output_span]
     pairs = zip(spans, expected.args, found.args, strict=True)
     differing = [each for each in pairs if _differ(checker, each[1], each[2])]
-    # A safe function may stand for an unsafe one.
-    if found.head[1] != expected.head[1] or found.is_unsafe > expected.is_unsafe:
+    if found.head != expected.head:
         differing.append((sig.span, expected, found))
     if differing:
         checker.emit(_incompatible_method(item, declared, differing[0], checker.env))
@@ -168,9 +173,32 @@ def _compare_signatures(checker: ItemChecker, declared: Def, args: GenericArgs) 
             )
         _require_bounds(checker, opaque, args, returned, output_span)
     late = {param.term for param in generics_of(item).own if param.is_late_bound}
-    unmet = unmet_region_constraint(found, expected, late, checker.outlives)
+    impl = parent_of(item)
+    unmet = unmet_region_constraint(
+        _with_own_types(found, impl), _with_own_types(expected, impl), late, checker.outlives
+    )
     if unmet is not None:
         checker.emit(_lifetime_mismatch(item, declared, unmet))
+
+
+def _with_own_types(term: Term, impl: Def) -> Term:
+    """Replaces the impl's own associated types by their values, keeping regions."""
+    trait_ref = impl_trait_ref(impl)
+    assert trait_ref is not None
+    count = len(trait_ref.args)
+
+    def replace(part: Term) -> Term | None:
+        if type(part) is not Projection or part.args[:count] != trait_ref.args:
+            return None
+        item = impl.child(part.head.name, DefKind.ASSOC_TYPE)
+        args = generics_of(impl).identity + part.args[count:]
+        if part.head.parent is not trait_ref.head or item is None:
+            return None
+        return (
+            substitute(type_of(item), args) if len(args) == len(generics_of(item).params) else part
+        )
+
+    return fold(term, HAS_ALIAS, replace)
 
 
 def _incompatible_method(

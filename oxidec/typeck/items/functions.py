@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from oxidec.diagnostics.diagnostic import Diagnostic, error
+from oxidec.diagnostics.diagnostic import error
 from oxidec.diagnostics.span import Span
 from oxidec.parser import ast
 from oxidec.resolve.defs import DefKind
@@ -10,18 +10,17 @@ from oxidec.typeck.collect import (
     associated_item,
     fn_sig,
     generics_of,
-    item_bounds,
-    opaque_captures,
-    trait_of,
     type_of,
 )
 from oxidec.typeck.collect.generics import SELF_PARAM
-from oxidec.typeck.collect.syntax import parent_of, walk
+from oxidec.typeck.collect.syntax import parent_of
 from oxidec.typeck.items.well_formed import ItemChecker
 from oxidec.typeck.printing import show
 from oxidec.typeck.traits import implements, normalize
 from oxidec.typeck.traits.solver import RECURSION_LIMIT
 from oxidec.typeck.ty import HAS_ERROR, Adt, Param, Projection, RawPtr, Ref, Ty
+
+_ABIS = ("Rust", "C", "system", "cdecl", "sysv64", "win64", "efiapi", "ptx-kernel", "gpu-kernel")
 
 
 def check_fn(checker: ItemChecker) -> None:
@@ -30,10 +29,6 @@ def check_fn(checker: ItemChecker) -> None:
     signature = fn_sig(function)
     container = parent_of(function)
     if function.kind is DefKind.ASSOC_FN:
-        is_for_trait = container.kind is DefKind.TRAIT or container.node.trait_ref is not None
-        if sig.is_const and is_for_trait:
-            where = "traits" if container.kind is DefKind.TRAIT else "trait impls"
-            checker.emit(error("E0379", f"functions in {where} cannot be declared const", sig.span))
         if sig.has_self:
             _check_receiver(checker, signature.inputs[0], sig.params[0].span)
     elif function.node.body is None and sig.abi is not None:
@@ -42,6 +37,11 @@ def check_fn(checker: ItemChecker) -> None:
             checker.emit(error("E0044", message, function.span))
     elif function.name == "main" and container is function.crate.root:
         _check_main(checker)
+    if sig.abi is not None and sig.abi.removesuffix("-unwind") not in _ABIS:
+        checker.emit(error("E0703", f"invalid ABI: found `{sig.abi}`", sig.span))
+    track_caller = function.attribute("track_caller")
+    if track_caller is not None and sig.abi not in (None, "Rust"):
+        checker.emit(error("E0737", "`#[track_caller]` requires Rust ABI", track_caller.span))
     if sig.is_variadic and sig.abi not in ("C", "cdecl", "system"):
         message = "a C-variadic function must have a compatible calling convention, such as `C`"
         checker.emit(error("E0045", message, function.span))
@@ -86,6 +86,9 @@ def _check_main(checker: ItemChecker) -> None:
     elif generics.predicates:
         message = "`main` function is not allowed to have a `where` clause"
         checker.emit(error("E0646", message, generics.predicates[0].span))
+    elif main.node.sig.output is not None and main.crate.find_lang("termination"):
+        note = "`main` can only return types that implement `Termination`"
+        checker.require_trait("termination", fn_sig(main).output, main.node.sig.output.span, note)
 
 
 def check_const_or_static(checker: ItemChecker) -> None:
@@ -98,40 +101,3 @@ def check_const_or_static(checker: ItemChecker) -> None:
     if definition.kind is DefKind.STATIC and not node.is_mut:
         note = "shared static variables must have a type that implements `Sync`"
         checker.require_trait("sync", ty, node.ty.span, note)
-
-
-def check_associated_type(checker: ItemChecker) -> None:
-    item = checker.definition
-    type_of(item)
-    if trait_of(item) is not None:
-        checker.check_clauses(item_bounds(item))
-        if item.node.ty is not None:
-            checker.emit(error("E0658", "associated type defaults are unstable", item.span))
-    elif parent_of(item).node.trait_ref is None:
-        checker.emit(error("E0658", "inherent associated types are unstable", item.span))
-
-
-def check_opaque(checker: ItemChecker) -> None:
-    opaque = checker.definition
-    checker.check_clauses(item_bounds(opaque))
-    listed = next((bound for bound in opaque.node.bounds if type(bound) is ast.UseBound), None)
-    if listed is not None:
-        _check_captures(checker, listed)
-
-
-def _check_captures(checker: ItemChecker, listed: ast.UseBound) -> None:
-    """`use<..>` must name every type and const parameter, and each lifetime in the bounds."""
-    opaque = checker.definition
-    named = [arg.res for arg in listed.args if type(arg) is ast.Path]
-    captured = opaque_captures(opaque)
-    mentioned = {part.res for part in walk(*opaque.node.bounds) if type(part) is ast.Lifetime}
-    for param in generics_of(opaque).params:
-        if param.kind == "lifetime":
-            if param.definition and param.definition in mentioned and param.index not in captured:
-                checker.emit(_not_captured(param.name, param.span))
-        elif param.name != "Self" and param.definition not in named:
-            checker.emit(_not_captured(param.name, opaque.span))
-
-
-def _not_captured(name: str, span: Span) -> Diagnostic:
-    return error(None, f"`impl Trait` must mention `{name}` in its `use<...>`", span)

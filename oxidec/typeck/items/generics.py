@@ -47,7 +47,11 @@ def check_generics(checker: ItemChecker) -> None:
     declared = declared_generics(definition)
     if declared is None:
         return
-    for diagnostic in (*_order_errors(definition, declared), *_relaxed_bound_errors(declared)):
+    for diagnostic in (
+        *_order_errors(definition, declared),
+        *_relaxed_bound_errors(declared),
+        *_nested_binder_errors(declared),
+    ):
         checker.emit(diagnostic)
     clauses = written_predicates_of(definition)
     for param in generics_of(definition).own:
@@ -68,7 +72,6 @@ def check_generics(checker: ItemChecker) -> None:
 
 
 def _order_errors(definition: Def, declared: ast.Generics) -> Iterator[Diagnostic]:
-    defaulted: ast.GenericParam | None = None
     seen_other = False
     for param in declared.params:
         if isinstance(param, ast.LifetimeParam):
@@ -77,28 +80,33 @@ def _order_errors(definition: Def, declared: ast.Generics) -> Iterator[Diagnosti
                 yield error(None, message, param.span)
             continue
         seen_other = True
-        if param.default is None and defaulted is not None:
-            yield error(None, "generic parameters with a default must be trailing", defaulted.span)
-        defaulted = None if param.default is None else param
-        if defaulted is not None and definition.kind not in _MAY_HAVE_DEFAULTS:
+        if param.default is not None and definition.kind not in _MAY_HAVE_DEFAULTS:
             is_lint = type(param) is ast.TypeParam and definition.kind is not DefKind.ASSOC_TYPE
             code = "invalid_type_param_default" if is_lint else None
             yield error(code, "defaults for generic parameters are not allowed here", param.span)
 
 
-def relaxed_bounds(bounds: list[ast.Bound]) -> list[ast.TraitBound]:
+def _nested_binder_errors(declared: ast.Generics) -> Iterator[Diagnostic]:
+    for predicate in declared.predicates:
+        if type(predicate) is ast.BoundPredicate and predicate.bound_params:
+            for bound in predicate.bounds:
+                if type(bound) is ast.TraitBound and bound.bound_params:
+                    yield error("E0316", "nested quantification of lifetimes", bound.span)
+
+
+def _relaxed_bounds(bounds: list[ast.Bound]) -> list[ast.TraitBound]:
     return [bound for bound in bounds if type(bound) is ast.TraitBound and bound.is_maybe]
 
 
 def _relaxed_bound_errors(declared: ast.Generics) -> Iterator[Diagnostic]:
     relaxed = {
-        param.definition: relaxed_bounds(param.bounds)
+        param.definition: _relaxed_bounds(param.bounds)
         for param in declared.params
         if type(param) is ast.TypeParam
     }
     for predicate in declared.predicates:
         if type(predicate) is ast.BoundPredicate:
-            for bound in relaxed_bounds(predicate.bounds):
+            for bound in _relaxed_bounds(predicate.bounds):
                 if plain_res(predicate.ty) in relaxed:
                     relaxed[plain_res(predicate.ty)].append(bound)
                 else:

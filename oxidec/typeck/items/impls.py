@@ -8,12 +8,12 @@ from oxidec.diagnostics.diagnostic import Diagnostic, error
 from oxidec.resolve.defs import Def, DefKind
 from oxidec.typeck.collect import (
     generics_of,
-    has_feature,
     impl_trait_ref,
     predicates_of,
     super_predicates_of,
     type_of,
 )
+from oxidec.typeck.collect.lowerer import determined_by
 from oxidec.typeck.collect.predicates import requires_sized_self, written_predicates_of
 from oxidec.typeck.collect.syntax import is_auto_trait
 from oxidec.typeck.items.special_traits import special_trait_errors
@@ -41,7 +41,7 @@ def check_impl(checker: ItemChecker) -> None:
     header = type_of(impl) if trait_ref is None else trait_ref
     if header.flags & HAS_ERROR or (trait_ref is None and impl.node.trait_ref is not None):
         return
-    diagnostics = list(_unconstrained_params(impl, header))
+    diagnostics = list(unconstrained_params(impl, header))
     if trait_ref is None:
         diagnostics += _inherent_impl_errors(impl, header)
     else:
@@ -62,16 +62,7 @@ def _require_trait_clauses(checker: ItemChecker, trait_ref: TraitRef) -> None:
         predicate = substitute(clause.predicate, trait_ref.args)
         is_about_self = type(predicate) is TraitRef and predicate.self_ty is trait_ref.self_ty
         span = node.self_ty.span if is_about_self else node.trait_ref.span
-        checker.require(predicate, Cause(span, trait, clause.span))
-
-
-def params_determined_by(term: Term) -> set[Term]:
-    """The parameters that can be read off a term: not those that only an alias mentions."""
-    if type(term) is Param or type(term) is RegionParam:
-        return {term}
-    if type(term) in ALIASES:
-        return set()
-    return {param for arg in term.args for param in params_determined_by(arg)}
+        checker.require(predicate, Cause(span, trait, clause.span), region_code="E0478")
 
 
 def constrained_params(known: set[Term], predicates: Iterable[Term]) -> set[Term]:
@@ -84,15 +75,15 @@ def constrained_params(known: set[Term], predicates: Iterable[Term]) -> set[Term
             if all(
                 part in known for part in projection.walk() if type(part) in (Param, RegionParam)
             ):
-                known |= params_determined_by(value)
+                known |= determined_by(value)
     return known
 
 
-def _unconstrained_params(impl: Def, header: Term) -> Iterator[Diagnostic]:
+def unconstrained_params(impl: Def, header: Term) -> Iterator[Diagnostic]:
     predicates = [clause.predicate for clause in predicates_of(impl)]
     if any(predicate.flags & HAS_ERROR for predicate in predicates):
         return
-    constrained = constrained_params(params_determined_by(header), predicates)
+    constrained = constrained_params(determined_by(header), predicates)
     associated = [type_of(item) for item in impl.children if item.kind is DefKind.ASSOC_TYPE]
     for param in generics_of(impl).own:
         matters = param.kind != "lifetime" or any(param.term in ty.walk() for ty in associated)
@@ -105,10 +96,6 @@ def _unconstrained_params(impl: Def, header: Term) -> Iterator[Diagnostic]:
 
 
 def _inherent_impl_errors(impl: Def, ty: Term) -> Iterator[Diagnostic]:
-    if impl.node.is_unsafe:
-        yield error("E0197", "inherent impls cannot be unsafe", impl.node.self_ty.span)
-    if impl.node.is_negative:
-        yield error(None, "inherent impls cannot be negative", impl.node.self_ty.span)
     if impl.crate.is_library:
         return
     advice = "define a trait and implement it instead"
@@ -128,13 +115,8 @@ def _inherent_impl_errors(impl: Def, ty: Term) -> Iterator[Diagnostic]:
 def _qualifier_errors(impl: Def, trait: Def) -> Iterator[Diagnostic]:
     node = impl.node
     if node.is_negative:
-        if not has_feature(impl.crate, "negative_impls"):
-            yield error("E0658", "negative impls are unstable", node.trait_ref.span)
-        if node.is_unsafe:
-            yield error("E0198", "negative impls cannot be unsafe", node.trait_ref.span)
-        if impl.children:
-            yield error("E0749", "negative impls cannot have any items", impl.children[0].span)
-    elif node.is_unsafe and not trait.node.is_unsafe:
+        return
+    if node.is_unsafe and not trait.node.is_unsafe:
         yield error("E0199", f"implementing the trait `{trait.name}` is not unsafe", impl.span)
     elif trait.node.is_unsafe and not node.is_unsafe:
         message = f"the trait `{trait.name}` requires an `unsafe impl` declaration"

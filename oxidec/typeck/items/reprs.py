@@ -109,7 +109,7 @@ def _transparent_errors(adt: AdtDef, env: ParamEnv) -> Iterator[Diagnostic]:
             f"transparent {definition.kind.value} needs at most one field with non-trivial "
             f"size or alignment, but has {len(significant)}"
         )
-        diagnostic = error("E0691", message, definition.span)
+        diagnostic = error("E0690", message, definition.span)
         for field in significant:
             diagnostic.label(field.span, "this field has a size, or an alignment above 1")
         yield diagnostic

@@ -8,7 +8,7 @@ from functools import cached_property
 from oxidec.diagnostics.diagnostic import Diagnostic
 from oxidec.diagnostics.span import Span
 from oxidec.resolve.defs import Def
-from oxidec.typeck.collect import Clause, dynamic_predicates, elaborate
+from oxidec.typeck.collect import Clause, dynamic_predicates, elaborate, predicates_of
 from oxidec.typeck.collect.outlives import direct_requirements
 from oxidec.typeck.collect.signatures import written_types
 from oxidec.typeck.infer import InferCtxt
@@ -19,10 +19,12 @@ from oxidec.typeck.traits import (
     FulfillmentError,
     ParamEnv,
     param_env,
+    projection_rule,
     report_errors,
 )
 from oxidec.typeck.traits.dyn_compatibility import dyn_violations
 from oxidec.typeck.traits.errors import not_dyn_compatible
+from oxidec.typeck.traits.selection import read_off_params
 from oxidec.typeck.traits.well_formed import own_requirements
 from oxidec.typeck.ty import (
     ALIASES,
@@ -30,11 +32,13 @@ from oxidec.typeck.ty import (
     BoundRegion,
     Dynamic,
     Outlives,
+    Projection,
     Ref,
     Region,
     Term,
     TraitRef,
     Ty,
+    substitute,
 )
 
 
@@ -55,10 +59,10 @@ class ItemChecker:
     def emit(self, diagnostic: Diagnostic) -> None:
         self.definition.crate.sink.emit(diagnostic)
 
-    def require(self, predicate: Term, cause: Cause) -> None:
+    def require(self, predicate: Term, cause: Cause, region_code: str = "E0477") -> None:
         if type(predicate) is Outlives:
             longer, region = predicate.args
-            code = "E0478" if isinstance(longer, Region) else "E0477"
+            code = "E0478" if isinstance(longer, Region) and region_code == "E0477" else region_code
             self._require_outlives(longer, region, cause.span, code)
         else:
             self.fulfillment.register(predicate, cause)
@@ -85,19 +89,28 @@ class ItemChecker:
             # What a `for<'a>` lifetime must satisfy is only known where it is instantiated.
             if any(type(part) is BoundRegion for part in term.walk()):
                 return
-            for longer, region in direct_requirements(term):
-                code = (
-                    "E0491"
-                    if type(term) is Ref
-                    else "E0478"
-                    if isinstance(longer, Region)
-                    else "E0477"
-                )
-                self._require_outlives(longer, region, span, code)
+            code = "E0491" if type(term) is Ref else "E0477"
+            for pair in direct_requirements(term):
+                self.require(Outlives.make(None, pair), Cause(span), code)
+            if type(term) is Projection:
+                self._require_impl_outlives(term, span)
         for predicate, cause in own_requirements(term, self.env.crate, span):
             self.fulfillment.register(predicate, cause)
         if type(term) in ALIASES:
             self.fulfillment.normalize(term, span)
+
+    def _require_impl_outlives(self, projection: Term, span: Span) -> None:
+        """The impl that gives a projection its value may have lifetime bounds of its own."""
+        rule = projection_rule(projection, self.env)
+        if rule is None or rule.definition is None:
+            return
+        found: dict[int, Term] = {}
+        for pattern, arg in zip(rule.clause.args[0].args, projection.args, strict=True):
+            read_off_params(pattern, arg, found)
+        args = [found.get(index, erased) for index, erased in enumerate(rule.args)]
+        for clause in predicates_of(rule.definition):
+            if type(clause.predicate) is Outlives:
+                self.require(substitute(clause.predicate, args), Cause(span))
 
     def _check_object(self, ty: Ty, span: Span) -> None:
         principal = ty.head[0]

@@ -24,6 +24,7 @@ from oxidec.typeck.ty import (
     Closure,
     ConstExpr,
     Dynamic,
+    Infer,
     Param,
     ProjectionEq,
     Term,
@@ -84,7 +85,17 @@ def report_errors(
             sink.emit(_explain(failure, predicate, env))
     if ambiguities and not failures:
         failure, predicate = min(ambiguities, key=lambda each: _is_sized_goal(each[1]))
-        sink.emit(_ambiguity(failure.obligation.cause, predicate, infcx))
+        diagnostic = _ambiguity(failure.obligation.cause, predicate, infcx)
+        if diagnostic.code == "E0283" and any(_awaits(goal, predicate) for _, goal in ambiguities):
+            diagnostic.code = "E0284"
+        sink.emit(diagnostic)
+
+
+def _awaits(goal: Term, other: Term) -> bool:
+    """Whether `goal` is a projection, such as an operator's result, that `other` holds up."""
+    if type(goal) is not ProjectionEq or type(subject_of(goal)) is Infer:
+        return False
+    return any(var in goal.args[0].args for var in free_vars(other))
 
 
 def _is_sized_goal(predicate: Term) -> bool:

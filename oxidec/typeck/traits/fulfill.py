@@ -23,6 +23,7 @@ from oxidec.typeck.traits.well_formed import requirements
 from oxidec.typeck.ty import (
     ERROR,
     HAS_ALIAS,
+    HAS_INFER,
     Dynamic,
     GenericArgs,
     Outlives,
@@ -116,7 +117,8 @@ class FulfillmentContext:
         """Also fails whatever is still undecided."""
         errors = self.select_where_possible()
         for obligation in self.pending():
-            is_cyclic = not free_vars(self.infcx.resolve(obligation.predicate))
+            goal = self.infcx.resolve(obligation.predicate)
+            is_cyclic = not (goal.args[0] if type(goal) is ProjectionEq else goal).flags & HAS_INFER
             errors.append(FulfillmentError(obligation, "overflow" if is_cyclic else "ambiguous"))
         self._stalled.clear()
         self._waiting.clear()

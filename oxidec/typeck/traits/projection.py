@@ -84,7 +84,7 @@ def project(solver: Solver, alias: Term, nested: list[Term]) -> Term | None:
         return rule
     value = erase_regions(rule.clause.args[1])
     if rule.definition is not None:
-        value = substitute(value, rule.args)
+        return solver.normalize(substitute(value, rule.args), nested)
     return alias if value is alias else solver.normalize(value, nested)
 
 

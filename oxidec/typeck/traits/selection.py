@@ -34,6 +34,7 @@ from oxidec.typeck.ty import (
     HAS_ERROR,
     HAS_INFER,
     HAS_PARAM,
+    HAS_REGION_PARAM,
     Adt,
     Dynamic,
     Float,
@@ -45,6 +46,7 @@ from oxidec.typeck.ty import (
     Outlives,
     Param,
     Projection,
+    RegionParam,
     Term,
     erase_regions,
     is_type_var,
@@ -252,7 +254,7 @@ def match_impl(solver: Solver, impl: Def, goal: Term, nested: list[Term]) -> Gen
     header, infcx = impl_header(impl), solver.infcx
     assert header is not None
     found: dict[int, Term] = {}
-    _read_off_params(header, goal, found)
+    read_off_params(header, goal, found)
     args = tuple(
         [
             found.get(p.index)
@@ -266,11 +268,11 @@ def match_impl(solver: Solver, impl: Def, goal: Term, nested: list[Term]) -> Gen
     return args if infcx.unify(instance, goal) else None
 
 
-def _read_off_params(pattern: Term, term: Term, found: dict[int, Term]) -> None:
-    """Spares a variable for each parameter that stands directly opposite its argument."""
-    if type(pattern) is Param:
-        found.setdefault(pattern.index, term)
+def read_off_params(pattern: Term, term: Term, found: dict[int, Term]) -> None:
+    """Finds the argument for each parameter that stands directly opposite one."""
+    if type(pattern) is Param or type(pattern) is RegionParam:
+        found.setdefault(pattern.head[0], term)
     elif type(pattern) is type(term) and type(pattern) not in ALIASES and pattern.head == term.head:
         for ours, theirs in zip(pattern.args, term.args, strict=False):
-            if ours.flags & HAS_PARAM:
-                _read_off_params(ours, theirs, found)
+            if ours.flags & (HAS_PARAM | HAS_REGION_PARAM):
+                read_off_params(ours, theirs, found)
