@@ -4,9 +4,10 @@ from __future__ import annotations
 
 from oxidec.cpu import CpuImage, Options, host, image
 from oxidec.cpu.context import Sites, add_context_parameter, call_native, context, pass_context
-from oxidec.cpu.entries import make_entry
+from oxidec.cpu.entries import block_entry, thread_entry
 from oxidec.cpu.instructions import DeviceLowering
 from oxidec.cpu.instrument import instrument
+from oxidec.cpu.interior import make_interior
 from oxidec.cpu.loops import LoopSurvey, guard_recursion
 from oxidec.cpu.native import scheduler, state
 from oxidec.cpu.native.build import compile_to_object, support_objects
@@ -30,6 +31,7 @@ from oxidec.pliron_like.to_llvm.symbols import (
     linker_name,
 )
 
+_ENTRY_PREFIX = "entry."
 _STACK_FOR_C_LIBRARY = 48 * 1024
 _STACK_PER_OP = 16
 """Room for LLVM to spill every value."""
@@ -76,6 +78,12 @@ def _lower_to_host(module: Module, reporters: list[mir.Function], sanitize: bool
     shared_offsets, shared, dynamic_at = _lay_out_shared(module, _RED_ZONE * sanitize)
     exports = {v.name: _export_symbol(v) for v in module.all(mir.Global) if v.is_exported}
     facts = image.Facts(tuple(kernels.values()), exports, shared, dynamic_at, exchange_bytes, ())
+    interiors = {
+        kernel: make_interior(kernel, module)
+        for kernel, known in kernels.items()
+        if not (known.has_fibres or known.has_loops)
+    }
+    functions += [f for pair in interiors.values() if pair for f in (pair.test, pair.body)]
     sites = Sites()
     pass_context(module, reporters)
     if sanitize:
@@ -90,7 +98,11 @@ def _lower_to_host(module: Module, reporters: list[mir.Function], sanitize: bool
         if function in graph.recursive:
             guard_recursion(function, sites)
     for kernel, known in kernels.items():
-        module.add(make_entry(kernel, f"entry.{kernel.name}", has_fibres=known.has_fibres))
+        name = _ENTRY_PREFIX + kernel.name
+        if known.has_fibres:
+            module.add(thread_entry(kernel, name))
+        else:
+            module.add(block_entry(kernel, name, interiors.get(kernel)))
     facts.sites = tuple(sites.texts)
     return facts
 
@@ -109,7 +121,7 @@ def _kernel_facts(kernel: gpu.Kernel, survey: LoopSurvey, sanitize: bool) -> ima
     parameters = sum(parameter.size + parameter.align for parameter in kernel.descriptions)
     return image.KernelFacts(
         kernel.name,
-        _export_symbol(kernel, "entry."),
+        _export_symbol(kernel, _ENTRY_PREFIX),
         stack_bytes=_STACK_FOR_C_LIBRARY + 2 * slots + parameters + _STACK_PER_OP * len(ops),
         has_fibres=waits or spins or sanitize,
         syncs_grid=any(isinstance(op, gpu.Barrier) and op.scope == "grid" for op in ops),
@@ -156,6 +168,7 @@ def _convert(module: Module, reporters: list[mir.Function]) -> Module:
         if not function.is_external:
             attributes = "nounwind" + " cold noreturn" * (function in reporters)
             result = converted.add(convert_function(function, rules, attributes))
+            # Internal, and called once, it is inlined into its entry.
             if isinstance(function, gpu.Kernel):
-                result.linkage, result.attributes = "internal", "nounwind alwaysinline"
+                result.linkage = "internal"
     return converted

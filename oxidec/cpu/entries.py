@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import contextmanager
 
 from oxidec.cpu.context import context, field
+from oxidec.cpu.interior import Interior
 from oxidec.cpu.native.language import OFFSETS, WORD
 from oxidec.cpu.native.state import LANES, Thread
 from oxidec.pliron_like.core.types import I64, PTR
@@ -14,15 +15,48 @@ from oxidec.pliron_like.dialects import gpu, mir
 from oxidec.pliron_like.dialects.mir import FunctionBuilder
 
 
-def make_entry(kernel: gpu.Kernel, name: str, *, has_fibres: bool) -> mir.Function:
-    """Without fibres it runs a whole block, in loops over a `Thread` that LLVM can dissolve."""
+def thread_entry(kernel: gpu.Kernel, name: str) -> mir.Function:
+    """Runs one thread, on its fibre."""
+    entry = mir.Function(name, (PTR,), is_exported=True)
+    b = FunctionBuilder(entry.define(), kernel.location)
+    b.call(kernel, [context(b), *_own_copies(b, kernel, _load_parameters(b, kernel))])
+    b.ret()
+    return entry
+
+
+def block_entry(kernel: gpu.Kernel, name: str, interior: Interior | None) -> mir.Function:
+    """Runs a whole block, in loops over a copy of the `Thread` that LLVM can dissolve."""
     entry = mir.Function(name, (PTR,), is_exported=True)
     b = FunctionBuilder(entry.define(), kernel.location)
     given = _load_parameters(b, kernel)
-    with ExitStack() as loops:
-        thread = context(b) if has_fibres else loops.enter_context(_each_thread(b, kernel))
-        pairs = zip(kernel.descriptions, given, strict=True)
-        b.call(kernel, [thread, *[_own_copy(b, parameter, value) for parameter, value in pairs]])
+    thread = b.slot(Thread.SIZE, WORD)
+    b.copy(thread, context(b), Thread.SIZE, WORD)
+    width, height, depth = [field(b, f"ntid_{axis}") for axis in "xyz"]
+    if kernel.block_shape:
+        width, height, depth = [constant(I64, extent) for extent in kernel.block_shape]
+
+    def assign(**values: Value) -> None:
+        for field_name, value in values.items():
+            b.store(b.offset(thread, OFFSETS[field_name]), value)
+
+    def run_row(body: mir.Function, first_rank: Value) -> None:
+        with _counting(b, width) as x:
+            rank = b.value(mir.Add(first_rank, x))
+            assign(tid_x=x, laneid=b.value(mir.And(rank, constant(I64, LANES - 1))))
+            b.call(body, [thread, *_own_copies(b, kernel, given)])
+
+    with _counting(b, depth) as z, _counting(b, height) as y:
+        assign(tid_y=y, tid_z=z)
+        first_rank = b.value(mir.Mul(b.value(mir.Add(b.value(mir.Mul(z, height)), y)), width))
+        if interior is None:
+            run_row(kernel, first_rank)
+        else:
+            inside, at_edge, after = b.new_block(), b.new_block(), b.new_block()
+            b.branch(b.call(interior.test, [thread, *given])[0], inside, at_edge)
+            for b.block, body in ((inside, interior.body), (at_edge, kernel)):
+                run_row(body, first_rank)
+                b.jump(after)
+            b.block = after
     b.ret()
     return entry
 
@@ -38,32 +72,13 @@ def _load_parameters(b: FunctionBuilder, kernel: gpu.Kernel) -> list[Value]:
     return values
 
 
-def _own_copy(b: FunctionBuilder, parameter: gpu.Parameter, value: Value) -> Value:
-    if parameter.kind != "aggregate":
-        return value
-    copy = b.slot(parameter.size, parameter.align)
-    b.copy(copy, value, parameter.size, 1)
-    return copy
-
-
-@contextmanager
-def _each_thread(b: FunctionBuilder, kernel: gpu.Kernel) -> Iterator[Value]:
-    thread = b.slot(Thread.SIZE, WORD)
-    b.copy(thread, context(b), Thread.SIZE, WORD)
-    shape = [field(b, f"ntid_{axis}") for axis in "xyz"]
-    if kernel.block_shape:
-        shape = [constant(I64, extent) for extent in kernel.block_shape]
-    with _counting(b, shape[2]) as z, _counting(b, shape[1]) as y, _counting(b, shape[0]) as x:
-        row = b.value(mir.Add(b.value(mir.Mul(z, shape[1])), y))
-        rank = b.value(mir.Add(b.value(mir.Mul(row, shape[0])), x))
-        known = {
-            "laneid": b.value(mir.And(rank, constant(I64, LANES - 1))),
-            **dict(zip(("tid_x", "tid_y", "tid_z"), (x, y, z), strict=True)),
-            **dict(zip(("ntid_x", "ntid_y", "ntid_z"), shape, strict=True)),
-        }
-        for name, value in known.items():
-            b.store(b.offset(thread, OFFSETS[name]), value)
-        yield thread
+def _own_copies(b: FunctionBuilder, kernel: gpu.Kernel, given: list[Value]) -> list[Value]:
+    values = list(given)
+    for position, parameter in enumerate(kernel.descriptions):
+        if parameter.kind == "aggregate":
+            values[position] = b.slot(parameter.size, parameter.align)
+            b.copy(values[position], given[position], parameter.size, 1)
+    return values
 
 
 @contextmanager

@@ -6,7 +6,7 @@ import operator
 from collections.abc import Callable
 
 from oxidec.pliron_like.core.ir import Op
-from oxidec.pliron_like.core.values import Constant
+from oxidec.pliron_like.core.values import Constant, Value
 from oxidec.pliron_like.dialects import mir
 
 
@@ -42,7 +42,12 @@ _OPERATORS: dict[str, Callable[[int, int], int]] = {
 }
 
 
-def compare(predicate: str, a: Constant, b: Constant) -> bool:
+def compare(predicate: str, a: Value, b: Value) -> bool | None:
+    """Nothing is above the largest number, which is how an invalid index fails its check."""
+    if not isinstance(a, Constant):
+        return None
+    if not isinstance(b, Constant):
+        return False if predicate == "ult" and a.bits == a.type.mask else None
     left, right = (a.signed, b.signed) if predicate[0] == "s" else (a.bits, b.bits)
     return bool(_OPERATORS[predicate[-2:]](left, right))
 

@@ -80,10 +80,10 @@ def _with_overflow(op: mir.WithOverflow) -> Replacement:
 @rewrites(mir.ICmp)
 def _compare(op: mir.ICmp) -> Replacement:
     lhs, rhs = op.operands
+    if (outcome := evaluate.compare(op.predicate, lhs, rhs)) is not None:
+        return [constant(I1, outcome)]
     if not isinstance(rhs, Constant):
         return None
-    if isinstance(lhs, Constant):
-        return [constant(I1, evaluate.compare(op.predicate, lhs, rhs))]
     flag = lhs.producer.source if isinstance(lhs.producer, mir.ZeroExtend) else lhs
     if flag.type is I1 and (op.predicate, rhs.bits) in (("ne", 0), ("eq", 1)):
         return [flag]

@@ -12,9 +12,10 @@ from oxidec.pliron_like.passes.manager import PassManager
 from oxidec.pliron_like.passes.promote_slots import promote_slots
 from oxidec.pliron_like.passes.simplify_cfg import simplify_cfg
 from oxidec.pliron_like.passes.split_slots import split_slots
+from oxidec.pliron_like.passes.thread_jumps import thread_jumps
 
-_ROUNDS = 5
-"""Each round frees the slots whose addresses the round before found in other slots."""
+_ROUNDS = 6
+"""A round frees the slots whose addresses the last found in other slots, and threads one join."""
 
 
 def optimize(module: Module, *, verify_each: bool = False) -> None:
@@ -33,9 +34,10 @@ def _simplify(manager: PassManager, function: mir.Function) -> None:
     manager.run(function, simplify_cfg, promote_slots)
     for _ in range(_ROUNDS):
         manager.run(function, fold, simplify_cfg, remove_dead_code)
-        if not manager.run(function, split_slots, promote_slots):
+        is_threaded = manager.run(function, thread_jumps)
+        if is_threaded:
+            manager.run(function, simplify_cfg)
+        if not manager.run(function, split_slots, promote_slots) and not is_threaded:
             break
-    else:
-        manager.run(function, remove_dead_code)
     if manager.run(function, fold, simplify_cfg):
-        manager.run(function, remove_dead_code)
+        manager.run(function, simplify_cfg, remove_dead_code)
