@@ -15,13 +15,13 @@ from oxidec.lowering.values import Data, Leaves, Memory, Scalars
 from oxidec.mir import body as mir
 from oxidec.mir.body import Operand, Place
 from oxidec.mir.consteval import operand_value
-from oxidec.mir.consteval.memory import NOWHERE, POINTER_START, Allocation, Pointer
+from oxidec.mir.consteval.memory import NOWHERE, POINTER_START, UNWRITTEN, Allocation, Pointer
 from oxidec.mir.consteval.values import read_variant
 from oxidec.mir.instance import drop_glue, instance_body
 from oxidec.mir.instance.usage import usage_of
 from oxidec.mir.layout import POINTER_BYTES
 from oxidec.pliron_like.core.types import I64, PTR, Type
-from oxidec.pliron_like.core.values import Value, constant
+from oxidec.pliron_like.core.values import Value, constant, undefined
 from oxidec.pliron_like.dialects import gpu
 from oxidec.pliron_like.dialects import mir as ops
 from oxidec.support.node import Node
@@ -217,6 +217,8 @@ class Frame:
         return leaves
 
     def _constant_scalar(self, type: Type, memory: Allocation, offset: int) -> Value:
+        if memory.states.count(UNWRITTEN, offset, offset + type.size) == type.size:
+            return undefined(type)
         if type.size == POINTER_BYTES and memory.states[offset] == POINTER_START:
             return self.builder.bitcast(self.address_of(memory.read_pointer(offset)), type)
         return constant(type, int.from_bytes(memory.data[offset : offset + type.size], "little"))

@@ -18,8 +18,8 @@ from oxidec.lowering.frame import Frame
 from oxidec.lowering.function import bind_arguments, lower_body
 from oxidec.lowering.options import Entry, LoweringOptions
 from oxidec.lowering.symbols import Symbols, Use, body_shapes, signature_of
-from oxidec.mir.consteval import ConstError
-from oxidec.mir.instance import BrokenItem
+from oxidec.mir.consteval.errors import ConstError, EvalError
+from oxidec.mir.instance import BrokenItem, Instance
 from oxidec.mir.layout import LayoutError
 from oxidec.pliron_like.core.ir import Module
 from oxidec.pliron_like.dialects import gpu
@@ -40,6 +40,8 @@ class Program(Node):
     broken: list[Def]
     """Those among them with errors of their own, about which nothing more has been said."""
     statics: dict[Def, ops.Global]
+    instances: dict[ops.Function, Instance]
+    """What each function with a body was lowered from."""
 
 
 def lower_program(
@@ -57,6 +59,7 @@ class _Lowering:
         self._symbols = Symbols(options)
         self._unchecked = {e.instance.definition for e in entries if e.unchecked_indexing}
         self._broken: dict[Def, None] = {}
+        self._instances: dict[ops.Function, Instance] = {}
         self._has_failed = False
         self._frame: Frame | None = None
 
@@ -72,7 +75,8 @@ class _Lowering:
             self._drain()
         module = None if self._has_failed else symbols.module
         reached = symbols.reached | self._broken
-        return Program(module, functions, reached, list(self._broken), symbols.statics)
+        broken = list(self._broken)
+        return Program(module, functions, reached, broken, symbols.statics, self._instances)
 
     def _drain(self) -> None:
         """Depth first, so that a runaway recursion meets its limit before it can spread."""
@@ -86,6 +90,7 @@ class _Lowering:
                 self._define(use, function)
 
     def _define(self, use: Use, function: ops.Function) -> None:
+        self._instances[function] = use.instance
         self._frame = frame = Frame(self._symbols, use, function)
         if isinstance(function, gpu.Kernel):
             kernels.bind_parameters(frame)
@@ -100,6 +105,8 @@ class _Lowering:
             yield
         except (FatalError, ConstError) as failure:
             self._sink.emit(_blamed(failure.diagnostic, self._span(use), use))
+        except EvalError as failure:
+            self._sink.emit(_blamed(failure.headline(self._span(use)), self._span(use), use))
         except LayoutError as failure:
             if failure.reason == "too_big":
                 self._sink.emit(_blamed(failure.describe(self._span(use)), self._span(use), use))

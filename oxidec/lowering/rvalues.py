@@ -83,6 +83,8 @@ def _repeat(frame: Frame, value: mir.Repeat, shape: Shape) -> Leaves:
 
 def _repeat_in(frame: Frame, array: Memory, element: Data) -> None:
     builder, layout = frame.builder, array.shape.layout
+    if isinstance(element, Scalars) and all(type(leaf) is Undefined for leaf in element.leaves):
+        return
     byte = _repeated_byte(element)
     if byte is not None:
         builder.emit(ops.Fill(array.address, byte, constant(I64, layout.size), array.align))
