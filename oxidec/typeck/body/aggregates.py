@@ -18,7 +18,7 @@ from oxidec.typeck.body.context import FnCtxt
 from oxidec.typeck.body.errors import exprs as expr_errors
 from oxidec.typeck.body.errors import fields as errors
 from oxidec.typeck.body.expectation import Expectation, hinted_type, required_type
-from oxidec.typeck.body.paths import ascribe, resolve_struct_path
+from oxidec.typeck.body.paths import ascribe, may_gain_fields, resolve_struct_path
 from oxidec.typeck.collect import VariantDef, adt_def
 from oxidec.typeck.traits import Cause
 from oxidec.typeck.ty import ERROR, USIZE, Array, Slice, Term, Tuple, Ty, Value, array_of, tuple_of
@@ -91,6 +91,8 @@ def check_struct(fcx: FnCtxt, expr: ast.StructExpr, expected: Expectation) -> th
     given = {index for index, _ in fields}
     missing = [field for field in variant.fields if field.index not in given]
     adt = adt_def(variant.definition)
+    if may_gain_fields(fcx, variant):
+        fcx.emit(errors.non_exhaustive_literal(variant, expr.span))
     if expr.base is not None:
         node.base = fcx.check(expr.base, ty)
         demand_equal(fcx, ty, node.base.ty, expr.base.span)

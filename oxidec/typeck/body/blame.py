@@ -9,7 +9,10 @@ from oxidec.parser import ast
 from oxidec.resolve.defs import Def
 from oxidec.typeck.body.context import FnCtxt
 from oxidec.typeck.collect import fn_sig, generics_of
-from oxidec.typeck.ty import GenericArgs, Param, ProjectionEq, Term, TraitRef
+from oxidec.typeck.traits import fn_trait_kind
+from oxidec.typeck.ty import GenericArgs, Param, ProjectionEq, Term
+
+SELF = Param.make((0, "Self"))
 
 
 def register_bounds(
@@ -19,22 +22,32 @@ def register_bounds(
     span: Span,
     segment: ast.PathSegment,
     call_args: Sequence[ast.Expr | None] = (),
+    self_span: Span | None = None,
 ) -> None:
-    """Blames a written generic argument, else the one call argument that fixes it, else `span`."""
+    """Blames a written generic argument, else the one call argument that fixes it, else `span`.
+
+    `self_span` is where a path spells out `Self`.
+    """
 
     def blame(predicate: Term) -> Span | None:
+        if self_span is not None and predicate.args[0] is SELF:
+            return self_span
         params, inputs = _involved(definition, predicate)
         written = _written_argument(definition, params[0], segment) if params else None
         if written is not None:
             return written
         arg = call_args[inputs[0]] if len(inputs) == 1 and inputs[0] < len(call_args) else None
-        if arg is None:
-            return None
         # An error about a closure's signature labels the closure by itself.
-        return None if type(arg) is ast.ClosureExpr and type(predicate) is TraitRef else arg.span
+        if arg is None or (type(arg) is ast.ClosureExpr and _is_about_calling(predicate)):
+            return None
+        return arg.span
 
     if args:
         fcx.obligations.register_predicates(definition, args, span, blame)
+
+
+def _is_about_calling(predicate: Term) -> bool:
+    return type(predicate) is ProjectionEq or fn_trait_kind(predicate.head) is not None
 
 
 def _involved(definition: Def, predicate: Term) -> tuple[list[Param], list[int]]:

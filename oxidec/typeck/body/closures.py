@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable
 from itertools import count
+from typing import TypeVar
 
 from oxidec.diagnostics.diagnostic import unsupported
 from oxidec.diagnostics.span import Span
@@ -20,6 +21,7 @@ from oxidec.typeck.body.patterns import check_pattern
 from oxidec.typeck.collect import dynamic_predicates, elaborate, generics_of
 from oxidec.typeck.traits import alias_bounds, fn_trait_kind
 from oxidec.typeck.ty import (
+    ERASED,
     ERROR,
     FN,
     HAS_ALIAS,
@@ -42,6 +44,8 @@ from oxidec.typeck.ty import (
     fold,
     is_type_var,
 )
+
+T = TypeVar("T", bound=Term)
 
 
 class PendingClosure(Node):
@@ -140,12 +144,12 @@ def _deduce(fcx: FnCtxt, hint: Ty, expr: ast.ClosureExpr) -> tuple[FnPtr | None,
     if hint is ERROR:
         return _erroneous_signature(expr), None
     if type(hint) is FnPtr:
-        return (hint if len(hint.inputs) == len(expr.params) else None), FN
+        return _with_regions(fcx, hint), FN
     predicates: Iterable[Term] = ()
     if is_type_var(hint):
         predicates = fcx.obligations.pending_on(hint)
     elif type(hint) is Dynamic:
-        predicates = elaborate(dynamic_predicates(hint))
+        predicates = elaborate(dynamic_predicates(_with_regions(fcx, hint)))
     elif type(hint) is Opaque:
         predicates = alias_bounds(hint, fcx.env)
     signature, kinds = None, []
@@ -158,6 +162,17 @@ def _deduce(fcx: FnCtxt, hint: Ty, expr: ast.ClosureExpr) -> tuple[FnPtr | None,
                 inputs = fcx.shallow(projection.args[1])
                 signature = fn_ptr(inputs.args, output) if type(inputs) is Tuple else None
     return signature, min(kinds, key=lambda kind: kind.head, default=None)
+
+
+def _with_regions(fcx: FnCtxt, ty: T) -> T:
+    """A function pointer or trait object as it was last declared, binder and all."""
+    regions = sum(part is ERASED for arg in fcx.resolve(ty).args for part in arg.walk())
+    if regions > (type(ty) is Dynamic):
+        for term in reversed(fcx.erased_terms):
+            for part in term.walk():
+                if type(part) is type(ty) and fcx.infcx.can_unify(part, ty):
+                    return part
+    return ty
 
 
 def _normalize_keeping_regions(fcx: FnCtxt, ty: Ty, span: Span) -> Ty:

@@ -28,6 +28,7 @@ from oxidec.typeck.ty import (
     HAS_ALIAS,
     HAS_ERROR,
     HAS_INFER,
+    HAS_REGION,
     NEVER,
     Float,
     FnDef,
@@ -112,6 +113,8 @@ class FnCtxt:
         self.bodies: dict[Def, thir.Body] = {}
         self.deferred_checks: list[Callable[[], None]] = []
         """Run after fallback."""
+        self.erased_terms: list[Term] = []
+        """As they were with their regions, from which a closure may need to take its signature."""
         self.method_picks: dict[object, Any] = {}
 
     def check(self, expr: ast.Expr, expected: Expectation = None) -> thir.Expr:
@@ -177,6 +180,8 @@ class FnCtxt:
         return ERROR
 
     def normalize(self, term: T, cause: Cause | Span) -> T:
+        if term.flags & HAS_REGION:
+            self.erased_terms.append(term)
         if term.flags & HAS_ALIAS:
             return cast(T, self.obligations.normalize(term, cause))
         return erase_regions(term)

@@ -77,12 +77,14 @@ def _explain_absence(fcx: FnCtxt, probe: Probe, segment: ast.PathSegment) -> Dia
     if phrase := unknown_trait_in_scope(segment):
         return unsupported(phrase, ident.span)
     types = [*steps, slice_of(steps[-1].args[0])] if type(steps[-1]) is Array else steps
-    similar = closest(ident.name, _names_on(fcx, types, probe.is_call))
-    if _is_known_gap(fcx, types, ident.name) or (not similar and any(map(_is_incomplete, types))):
+    if _is_known_gap(fcx, types, ident.name):
+        return errors.not_in_library(ident, steps[0])
+    similar = _similar_name(fcx, types, ident.name, probe.is_call)
+    if not similar and any(map(_is_incomplete, types)):
         return errors.not_in_library(ident, steps[0])
 
     all_traits = fcx.crate.traits_with_item(ident.name)
-    if type(steps[-1]) is Infer and is_numeric(steps[-1]):
+    if type(steps[0]) is Infer and is_numeric(steps[0]):
         example = F32 if is_floating(steps[-1]) else I32
         if Probe(fcx, ident.name, [example], all_traits, probe.is_call).pick():
             return errors.ambiguous_number(ident, steps[-1], example)
@@ -117,16 +119,20 @@ def _is_implemented(fcx: FnCtxt, trait: Def, types: Sequence[Ty]) -> bool:
     )
 
 
-def _names_on(fcx: FnCtxt, types: Sequence[Ty], is_call: bool) -> Iterator[str]:
-    """The names that a misspelling could have meant."""
-    containers = list(_impls_of(fcx, types))
-    containers += [trait for trait in _all_traits(fcx) if _is_implemented(fcx, trait, types)]
-    for container in containers:
-        for item in container.children:
-            if item.kind is DefKind.ASSOC_FN or (item.kind is DefKind.ASSOC_CONST and not is_call):
-                yield item.name
-    if not is_call and type(types[0]) is Adt and types[0].head.kind is DefKind.ENUM:
-        yield from (variant.name for variant in types[0].head.children)
+def _similar_name(fcx: FnCtxt, types: Sequence[Ty], name: str, is_call: bool) -> str | None:
+    """The name that a misspelling most likely meant."""
+    kinds = (DefKind.ASSOC_FN, DefKind.ASSOC_CONST, DefKind.VARIANT)[: 1 if is_call else 3]
+
+    def names_in(container: Def) -> list[str]:
+        return [item.name for item in container.children if item.kind in kinds]
+
+    containers = [*_impls_of(fcx, types), *(ty.head for ty in types if type(ty) is Adt)]
+    containers += [
+        trait
+        for trait in _all_traits(fcx)
+        if closest(name, names_in(trait)) and _is_implemented(fcx, trait, types)
+    ]
+    return closest(name, (each for container in containers for each in names_in(container)))
 
 
 def _lacks(container: Def, name: str) -> bool:

@@ -17,7 +17,7 @@ from oxidec.typeck.body.expectation import Expectation
 from oxidec.typeck.body.literals import negated
 from oxidec.typeck.body.places import check_deref, is_place
 from oxidec.typeck.traits import Cause
-from oxidec.typeck.ty import BOOL, CHAR, ERROR, UNIT, Int, RawPtr, Ref, TraitRef, Ty
+from oxidec.typeck.ty import BOOL, CHAR, ERROR, UNIT, USIZE, FnPtr, Int, RawPtr, Ref, TraitRef, Ty
 
 _ARITHMETIC = {"+": "add", "-": "sub", "*": "mul", "/": "div", "%": "rem"}
 _BITWISE = {"&": "bitand", "|": "bitor", "^": "bitxor"}
@@ -94,6 +94,9 @@ def check_binary(fcx: FnCtxt, expr: ast.BinaryExpr, expected: Expectation) -> th
         right = _check_scalar_right(fcx, op, left_ty, expr.right)
         if _agree_as_builtin(fcx, op, left_ty, right.ty):
             return thir.Binary(expr.span, BOOL if op in _COMPARISONS else left_ty, op, left, right)
+    if type(left_ty) is FnPtr and op in _COMPARISONS:
+        sides = (left, check_coercible(fcx, expr.right, left_ty))
+        return thir.Binary(expr.span, BOOL, op, *(thir.Cast(s.span, USIZE, s) for s in sides))
     return _check_overloaded(fcx, expr, left, right)
 
 

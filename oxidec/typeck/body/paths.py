@@ -104,9 +104,8 @@ def resolve_value_path(
     if definition.parent is not None and definition.parent.lang == "drop":
         fcx.emit(errors.explicit_destructor_call(path.span))
     args = tuple([fcx.adopt(arg, path.span) for arg in written])
-    # A bound of the trait in `<T as Trait>::f` is about `T`, wherever else `T` appears.
-    span = path.qself.ty.span if path.qself else path.span
-    register_bounds(fcx, definition, args, span, path.segments[-1], call_args)
+    self_span = path.qself.ty.span if path.qself else path.span if path.unresolved else None
+    register_bounds(fcx, definition, args, path.span, path.segments[-1], call_args, self_span)
     has_regions = any(arg.flags & HAS_REGION for arg in written)
     return ValuePath(definition, args, written if has_regions else None)
 
@@ -229,6 +228,12 @@ def _recover_regions(pattern: Term, written: Term, args: list[Term]) -> None:
     elif type(pattern) is type(written) and pattern.head == written.head:
         for inner_pattern, inner in zip(pattern.args, written.args, strict=False):
             _recover_regions(inner_pattern, inner, args)
+
+
+def may_gain_fields(fcx: FnCtxt, variant: VariantDef) -> bool:
+    """Whether `#[non_exhaustive]` forbids this crate to rely on the list of fields."""
+    definition = variant.definition
+    return definition.crate is not fcx.crate and bool(definition.attribute("non_exhaustive"))
 
 
 def resolve_struct_path(fcx: FnCtxt, path: ast.Path) -> tuple[VariantDef, Ty, Ty] | None:

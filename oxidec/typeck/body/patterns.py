@@ -20,6 +20,7 @@ from oxidec.typeck.body.errors import fields as field_errors
 from oxidec.typeck.body.errors import patterns as errors
 from oxidec.typeck.body.paths import (
     ValuePath,
+    may_gain_fields,
     resolve_struct_path,
     resolve_value_path,
     value_of,
@@ -346,6 +347,8 @@ def _check_struct(fcx: FnCtxt, pat: ast.StructPat, expected: Ty, mode: BindingMo
             unknown.append(ident)
         else:
             fcx.emit(errors.field_bound_twice(ident))
+    if not pat.has_rest and may_gain_fields(fcx, variant):
+        fcx.emit(errors.non_exhaustive_without_rest(variant, pat.span))
     missing = [field for field in variant.fields if field.index not in fields]
     for diagnostic in errors.field_set_errors(fcx, variant, pat, unknown, missing):
         fcx.emit(diagnostic)

@@ -25,7 +25,7 @@ from oxidec.typeck.body.captures import analyze_closures
 from oxidec.typeck.body.coercion import check_coercible, coerce
 from oxidec.typeck.body.context import Checker, FnCtxt, Frame
 from oxidec.typeck.body.errors.ambiguity import point_at_declaration
-from oxidec.typeck.body.errors.exprs import underscore_as_value
+from oxidec.typeck.body.errors.exprs import recursive_opaque, underscore_as_value
 from oxidec.typeck.body.patterns import check_pattern
 from oxidec.typeck.body.writeback import Writeback
 from oxidec.typeck.collect import fn_sig, item_bounds, opaques_of, type_of
@@ -92,7 +92,8 @@ _CHECKERS: dict[type, Checker] = {
 def infer_root(owner: Def) -> dict[Def, thir.Body]:
     """The bodies of `owner` and of the closures and inline constants inside it."""
     syntax = body_of(owner)
-    if syntax is None:
+    # A `_` for an array length is inferred by the body around it, and has no value of its own.
+    if syntax is None or (type(syntax) is ast.UnderscoreExpr and type(owner.node) is ast.AnonConst):
         return {owner: erroneous_body(owner)}
     fcx = FnCtxt(owner, _CHECKERS)
     check = _check_fn if type(owner.node) is ast.Fn else _check_constant
@@ -108,6 +109,10 @@ def infer_root(owner: Def) -> dict[Def, thir.Body]:
     writeback = Writeback(fcx)
     for body in fcx.bodies.values():
         writeback.body(body)
+    for opaque, hidden in fcx.bodies[owner].hidden_types.items():
+        if any(part.head is opaque for part in hidden.walk()):
+            fcx.emit(recursive_opaque(opaque.span))
+            fcx.bodies[owner].hidden_types[opaque] = ERROR
     for body in fcx.bodies.values():
         body.has_errors = fcx.has_errors
     return fcx.bodies
@@ -183,6 +188,8 @@ def _report_ambiguities(fcx: FnCtxt) -> None:
     errors = fcx.obligations.select_all()
     if not errors or fcx.has_errors:
         return
+    # Of an operator whose operands are unknown, it is the result that rustc reports.
+    errors.sort(key=lambda error: error.obligation.cause.kind == "binary_op")
     gathered = DiagnosticSink()
     report_errors(errors, fcx.infcx, fcx.env, gathered)
     for diagnostic in gathered.diagnostics:

@@ -43,10 +43,12 @@ def _suggest_annotation(fcx: FnCtxt, diagnostic: Diagnostic, pattern: thir.Pat) 
 
 
 def annotations_needed(fcx: FnCtxt, ty: Ty, span: Span) -> Diagnostic:
-    pattern = _declaration_of(fcx, _open_variables(ty)[:1])
+    variable = _open_variables(ty)[0]
+    code, what = ("E0284", "constant") if variable.head[0] == "const" else ("E0282", "type")
+    pattern = _declaration_of(fcx, [variable])
     if pattern is None:
-        return error("E0282", "type annotations needed", span, "cannot infer this type")
-    diagnostic = error("E0282", "type annotations needed", pattern.span)
+        return error(code, "type annotations needed", span, f"cannot infer this {what}")
+    diagnostic = error(code, "type annotations needed", pattern.span)
     if not pattern.span.contains(span):
         diagnostic.label(span, "the type must be known by this point")
     return _suggest_annotation(fcx, diagnostic, pattern)

@@ -9,7 +9,6 @@ from oxidec.diagnostics.span import Span
 from oxidec.parser import ast
 from oxidec.typeck import thir
 from oxidec.typeck.body.errors.mismatch import (
-    expected_found,
     innermost_value,
     mismatched_types,
     suggest_conversion,
@@ -46,9 +45,9 @@ def block_without_value(
 
 
 def _incompatible(fcx: FnCtxt, message: str, earlier: thir.Expr, later: thir.Expr) -> Diagnostic:
-    diagnostic = error(
-        "E0308", message, _value_span(later), expected_found(fcx, earlier.ty, later.ty)
-    )
+    diagnostic = mismatched_types(fcx, earlier.ty, later.ty, _value_span(later))
+    if diagnostic.code == "E0308":
+        diagnostic.message = message
     diagnostic.label(_value_span(earlier), "expected because of this")
     return suggest_conversion(fcx, diagnostic, innermost_value(later), earlier.ty)
 

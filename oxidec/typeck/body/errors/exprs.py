@@ -91,6 +91,10 @@ def not_a_struct(ty: Ty, span: Span) -> Diagnostic:
     return error("E0071", f"expected a struct, variant or union, found {describe(ty)}", span)
 
 
+def recursive_opaque(span: Span) -> Diagnostic:
+    return error("E0720", "this `impl Trait` would stand for a type that contains itself", span)
+
+
 def unsized_value(ty: Ty, span: Span, *, is_variable: bool) -> Diagnostic:
     message = f"the size of a value of type `{show(ty)}` is not known at compile time"
     holder = "a variable" if is_variable else "a value that is moved"

@@ -95,6 +95,11 @@ def missing_in_literal(fcx: FnCtxt, ty: Ty, missing: Sequence[FieldDef], span: S
     return error("E0063", message, span, f"missing {listed(names)}")
 
 
+def non_exhaustive_literal(variant: VariantDef, span: Span) -> Diagnostic:
+    message = f"only its own crate can build the non-exhaustive {describe_variant(variant)}"
+    return error("E0639", message, span)
+
+
 def base_needs_struct(span: Span) -> Diagnostic:
     return error("E0436", "`..base` can only complete a struct", span)
 

@@ -12,8 +12,11 @@ from oxidec.typeck.collect import adt_def
 from oxidec.typeck.printing import describe, show
 from oxidec.typeck.ty import (
     Adt,
+    Array,
     Param,
+    Slice,
     Term,
+    TraitRef,
     Ty,
 )
 
@@ -65,8 +68,10 @@ def not_found(
     kind = "method" if is_call else f"{'variant' if is_enum else 'function'} or associated item"
     message = f"no {kind} named `{ident.name}` found for {describe(ty)}"
     diagnostic = error("E0599", message, ident.span, f"not found in `{show(ty)}`")
-    for predicate in unsatisfied[:1]:
+    for predicate in [each for each in unsatisfied if type(each) is TraitRef][:1]:
         diagnostic.note(f"one exists, but it needs `{show(predicate)}`, which does not hold")
+        if predicate.head.lang == "iterator" and isinstance(steps[-1], Array | Slice):
+            diagnostic.suggest("iterate over it first", ident.span, f"iter().{ident.name}")
     structs = [adt_def(step.head) for step in steps if type(step) is Adt and is_call]
     if any(adt.is_struct and adt.variants[0].field_named(ident.name) for adt in structs):
         diagnostic.help(f"`{ident.name}` is a field: call it as `(x.{ident.name})(..)`")

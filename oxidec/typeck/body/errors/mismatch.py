@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from oxidec.diagnostics.diagnostic import Diagnostic, error
+from oxidec.diagnostics.diagnostic import Diagnostic, error, unsupported
 from oxidec.diagnostics.span import Span
 from oxidec.parser import ast
 from oxidec.typeck import thir
@@ -18,6 +18,7 @@ from oxidec.typeck.ty import (
     Float,
     Infer,
     Int,
+    Opaque,
     Param,
     Ref,
     Ty,
@@ -38,7 +39,14 @@ def expected_found(fcx: FnCtxt, expected: Ty, found: Ty) -> str:
     return f"expected {_named(fcx.resolve(expected))}, found {_named(fcx.resolve(found))}"
 
 
+def _is_own_opaque(fcx: FnCtxt, ty: Ty) -> bool:
+    ty = fcx.shallow(ty)
+    return type(ty) is Opaque and ty.definition.parent is fcx.owner
+
+
 def mismatched_types(fcx: FnCtxt, expected: Ty, found: Ty, span: Span) -> Diagnostic:
+    if _is_own_opaque(fcx, expected) or _is_own_opaque(fcx, found):
+        return unsupported("a recursive call's `impl Trait` as its hidden type", span)
     diagnostic = error("E0308", "mismatched types", span, expected_found(fcx, expected, found))
     if type(fcx.shallow(expected)) is Closure and type(fcx.shallow(found)) is Closure:
         diagnostic.note("every closure has a type of its own, even if two are written alike")

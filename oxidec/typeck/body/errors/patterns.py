@@ -62,6 +62,10 @@ def wrong_field_count(variant: VariantDef, pat: ast.TupleStructPat) -> Diagnosti
     return diagnostic.help("use `..` to ignore the rest") if len(written) < needs else diagnostic
 
 
+def non_exhaustive_without_rest(variant: VariantDef, span: Span) -> Diagnostic:
+    return error("E0638", f"the non-exhaustive {describe_variant(variant)} needs a `..`", span)
+
+
 def field_bound_twice(ident: ast.Ident) -> Diagnostic:
     return error("E0025", f"field `{ident.name}` appears more than once in the pattern", ident.span)
 
