@@ -29,13 +29,14 @@ def compile_for_cpu(
     bundle: Bundle, kernel: manifest.Kernel, generic_args: tuple[str, ...], sanitize: bool
 ) -> Compiled:
     from oxidec import cpu
+    from oxidec.cpu.requirements import check_module
 
     def generate(
         session: Session, code: device.DeviceCode, lowered: device.LoweredKernel
     ) -> Compiled | None:
         module, errors_before = code.program.module, session.sink.error_count
         assert module is not None
-        cpu.check_function(lowered.entry, session.sink)
+        check_module(module, session.sink)
         if session.sink.error_count > errors_before:
             return None
         image = cpu.compile_module(

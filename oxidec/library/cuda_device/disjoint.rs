@@ -1,4 +1,5 @@
 //! An output that all threads share, of which each can reach only its own part.
+#![incomplete]
 
 use crate::thread::{self, FlatSpace, Index1D, Index2D, Runtime2DIndex, ThreadIndex, WarpIndex};
 use core::marker::PhantomData;

@@ -1,4 +1,5 @@
 //! Memory that the threads of one block share.
+#![incomplete]
 
 use crate::intrinsics::{gpu_dynamic_shared, gpu_register};
 use core::marker::PhantomData;

@@ -1,4 +1,5 @@
 //! Where a thread is in its launch, and indexes that no other thread holds.
+#![incomplete]
 
 use crate::disjoint::DisjointSlice;
 use crate::intrinsics::{gpu_block_barrier, gpu_register};

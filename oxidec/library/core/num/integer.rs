@@ -56,7 +56,7 @@ macro_rules! integers {
 
             #[inline]
             const fn division_overflows(self, rhs: Self) -> bool {
-                const { Self::MIN != 0 } && self == Self::MIN && rhs == !0
+                (const { Self::MIN != 0 }) && self == Self::MIN && rhs == !0
             }
             #[inline] #[track_caller]
             pub const fn overflowing_div(self, rhs: Self) -> (Self, bool) {
