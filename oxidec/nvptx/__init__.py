@@ -25,8 +25,8 @@ class PtxImage(Node):
 def compile_module(module: Module, options: Options, kernels: list[str] | None = None) -> PtxImage:
     """Compiles the named kernels, or all, and every export. `module` is left as it was.
 
-    It should have been through `optimize`, and must pass `requirements.check_module`. Raises
-    `FatalError` if libdevice is needed and missing.
+    It should have been through `optimize`. Raises `FatalError` for the first thing that
+    `requirements.check_module` would report, and if libdevice is needed and missing.
     """
     from oxidec.nvptx.emit import emit_ptx
 

@@ -6,6 +6,7 @@ from functools import cached_property
 
 from oxidec.bundle.manifest import PanicSite
 from oxidec.nvptx import instructions
+from oxidec.nvptx.cycles import break_cycles
 from oxidec.pliron_like.analysis.effects import kernel_effects, unaliased_parameters
 from oxidec.pliron_like.core.ir import Module
 from oxidec.pliron_like.core.types import I32, PTR
@@ -26,6 +27,7 @@ def convert_module(module: Module, *, fmad: bool) -> tuple[Module, tuple[PanicSi
     """Uses `module` up."""
     parameter_attributes = {k: _parameter_attributes(k) for k in module.all(gpu.Kernel)}
     _merge_dynamic_shared(module)
+    break_cycles(module)
     _lower_printing(module)
     record = _PanicRecord(module)
     sites, reporters = lower_panics(module, record.claim, record.finish)

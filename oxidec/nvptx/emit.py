@@ -2,16 +2,15 @@
 
 from __future__ import annotations
 
-from functools import cache
 from typing import Any
 
 import llvmlite.binding as binding
 
-from oxidec.diagnostics.diagnostic import FatalError, unsupported
+from oxidec.diagnostics.diagnostic import DiagnosticSink, FatalError, unsupported
 from oxidec.nvptx import Options, PtxImage
 from oxidec.nvptx.convert import convert_module
 from oxidec.nvptx.libdevice import link_libdevice
-from oxidec.nvptx.requirements import PTX_VERSIONS
+from oxidec.nvptx.requirements import PTX_VERSIONS, check_module
 from oxidec.pliron_like.analysis.effects import static_shared_bytes
 from oxidec.pliron_like.core.ir import Module
 from oxidec.pliron_like.dialects import gpu
@@ -30,6 +29,11 @@ def emit_ptx(module: Module, options: Options, kernels: list[str] | None) -> Ptx
         if symbol.is_root()
         and (kernels is None or symbol.name in kernels or not isinstance(symbol, gpu.Kernel))
     )
+    # LLVM ends the whole process for some of what the check refuses.
+    sink = DiagnosticSink()
+    check_module(own, options.target, sink)
+    if sink.diagnostics:
+        raise FatalError(sink.diagnostics[0])
     shared_bytes = {kernel.name: static_shared_bytes(kernel) for kernel in own.all(gpu.Kernel)}
     converted, sites = convert_module(own, fmad=options.fmad)
     layout = str(machine.target_data)
@@ -41,8 +45,8 @@ def emit_ptx(module: Module, options: Options, kernels: list[str] | None) -> Ptx
     return PtxImage(machine.emit_assembly(compiled), text, sites, shared_bytes)
 
 
-@cache
 def _machine(target: str) -> Any:
+    """A new one each time, since a machine numbers its calls and the numbers show in the text."""
     if target not in PTX_VERSIONS:
         known = f"the targets are {', '.join(PTX_VERSIONS)}"
         raise FatalError(unsupported(f"the target `{target}`", None).note(known))

@@ -4,7 +4,20 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from oxidec.pliron_like.core.types import BF16, F16, F32, F64, I8, I16, I32, PTR, Type
+from oxidec.pliron_like.core.types import (
+    BF16,
+    F16,
+    F32,
+    F64,
+    I1,
+    I16,
+    I32,
+    I64,
+    I128,
+    PTR,
+    Type,
+    integer_type,
+)
 from oxidec.pliron_like.core.values import Value, constant
 from oxidec.pliron_like.dialects import gpu, llvm, mir
 from oxidec.pliron_like.dialects.mir import FunctionBuilder
@@ -12,8 +25,7 @@ from oxidec.pliron_like.passes.lower import Lowered, Rules
 from oxidec.pliron_like.to_llvm.calls import call, packed_types, unpack
 from oxidec.pliron_like.to_llvm.rules import atomic, common_rules
 
-_REGISTER_CLASSES = {1: "b", 16: "h", 32: "r", 64: "l", 128: "q"}
-_FLOAT_CLASSES = {F32: "f", F64: "d"}
+_REGISTER_CLASSES = {"b": I1, "h": I16, "r": I32, "l": I64, "q": I128, "f": F32, "d": F64}
 _SYSTEM_ATOMICS = {
     "swap": "exch.b",
     "add": "add.u",
@@ -117,24 +129,49 @@ def _instruction(b: FunctionBuilder, op: gpu.Instruction) -> Lowered:
     spec = op.spec
     if name := spec.llvm or spec.libdevice:
         return call(b, name, op.operands, op.types)
-    # PTX has no byte registers.
-    arguments = [b.resize(value, I16) if value.type is I8 else value for value in op.operands]
-    types = [I16 if type is I8 else type for type in op.types]
-    derived = [f"={_register_class(type)}" for type in types]
-    derived += [_register_class(value.type) for value in arguments]
+    derived = [f"={_register_class(type)}" for type in op.types]
+    derived += [_register_class(value.type) for value in op.operands]
     constraints = spec.constraints.split(",") if spec.constraints else derived
+    registers = [c for c in constraints if not c.startswith("~")]
+    held: list[Type] = []
+    for constraint, value in zip(registers, [*op.results, *op.operands], strict=True):
+        is_tied = constraint.isdigit()
+        held.append(held[int(constraint)] if is_tied else _held_as(constraint[-1], value.type))
+    count = len(op.results)
+    arguments = [
+        _reinterpret(b, v, type) for v, type in zip(op.operands, held[count:], strict=True)
+    ]
     if not spec.pure and "~{memory}" not in constraints:
         constraints.append("~{memory}")
     attributes = "nounwind" + " convergent" * spec.convergent + " memory(none)" * spec.pure
+    types = packed_types(held[:count])
     assembly = llvm.InlineAsm(
-        arguments, packed_types(types), spec.ptx, ",".join(constraints), not spec.pure, attributes
+        arguments, types, spec.ptx, ",".join(constraints), not spec.pure, attributes
     )
     values = unpack(b, b.emit(assembly).results)
-    return [b.resize(value, type) for value, type in zip(values, op.types, strict=True)]
+    return [_reinterpret(b, value, type) for value, type in zip(values, op.types, strict=True)]
 
 
 def _register_class(type: Type) -> str:
-    return _FLOAT_CLASSES.get(type) or _REGISTER_CLASSES[type.bits]
+    """PTX has no byte registers."""
+    exact = (letter for letter, held in _REGISTER_CLASSES.items() if held is type)
+    return next(exact, "l" if type is PTR else "h")
+
+
+def _held_as(register_class: str, type: Type) -> Type:
+    return (
+        PTR
+        if type is PTR and register_class == "l"
+        else _REGISTER_CLASSES.get(register_class, type)
+    )
+
+
+def _reinterpret(b: FunctionBuilder, value: Value, type: Type) -> Value:
+    """The same low bits. LLVM ends the process if a value does not suit its register."""
+    if value.type is type:
+        return value
+    bits = b.resize(b.bitcast(value, integer_type(value.type.bits)), integer_type(type.bits))
+    return b.bitcast(bits, type)
 
 
 def lower_printf(b: FunctionBuilder, op: gpu.Printf, format: mir.Global) -> Lowered:

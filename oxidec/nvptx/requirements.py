@@ -1,4 +1,4 @@
-"""What a GPU cannot run, reported at the user's own line. `check` uses this, so it needs no LLVM."""
+"""What a GPU cannot run, reported at the user's line. It needs no LLVM, so `check` can ask."""
 
 from __future__ import annotations
 
@@ -6,9 +6,10 @@ from collections.abc import Iterator
 
 from oxidec.diagnostics.diagnostic import Diagnostic, DiagnosticSink, error, unsupported
 from oxidec.diagnostics.span import Span
+from oxidec.nvptx.cycles import tangled
 from oxidec.pliron_like.analysis.calls import CallGraph, ops_with_user_spans
 from oxidec.pliron_like.analysis.effects import static_shared_bytes
-from oxidec.pliron_like.core.ir import Module, Op, Symbol
+from oxidec.pliron_like.core.ir import Module, Op
 from oxidec.pliron_like.core.location import user_span
 from oxidec.pliron_like.core.values import Constant
 from oxidec.pliron_like.dialects import gpu, mir
@@ -88,20 +89,13 @@ def _missing_feature(op: Op) -> str | None:
 
 
 def _missing_initializer(variables: list[mir.Global]) -> str | None:
-    """PTX initialises its variables in order, and shared memory has no address until a launch."""
-    pointing: dict[Symbol, list[Symbol]] = {
-        v: [r.target for r in v.relocations if isinstance(r.target, mir.Global)] for v in variables
-    }
-    for variable, targets in pointing.items():
+    for variable in variables:
+        targets = [relocation.target for relocation in variable.relocations]
         if any(isinstance(target, mir.Global) and target.is_shared for target in targets):
             return f"a static that points into shared memory (`{variable.name}`) on a GPU"
-    while ready := [
-        v for v, targets in pointing.items() if not any(t in pointing for t in targets)
-    ]:
-        for variable in ready:
-            del pointing[variable]
-    names = [variable.name for variable in pointing]
-    return f"statics that point at themselves (`{names[0]}`) on a GPU" if names else None
+    for variable in tangled(v for v in variables if not v.never_changes):
+        return f"a mutable static that points at itself (`{variable.name}`) on a GPU"
+    return None
 
 
 def _too_old(name: str, needed: str, target: str, span: Span) -> Diagnostic:

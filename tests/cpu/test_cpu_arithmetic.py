@@ -1,6 +1,7 @@
 import math
 import random
 from fractions import Fraction
+from unittest import mock
 
 import ml_dtypes
 import numpy as np
@@ -8,14 +9,14 @@ import pytest
 from ir_support import OnCpu, kernel
 
 
-def elementwise(op, inputs, source, out, target):
+def elementwise(op, inputs, source, out, target, attributes=""):
     """Runs `op` on each row of the arrays."""
     lines = []
     for n, array in enumerate(inputs):
         lines.append(f"%at{n} = mir.offset %a{n}, %i {{scale = {array.strides[0]}}} : ptr")
         lines.append(f"%x{n} = mir.load %at{n} {{align = 1}} : {source}")
     lines += [
-        f"%y = {op} {', '.join(f'%x{n}' for n in range(len(inputs)))} : {target}",
+        f"%y = {op} {', '.join(f'%x{n}' for n in range(len(inputs)))} {attributes} : {target}",
         f"%to = mir.offset %out, %i {{scale = {out.strides[0]}}} : ptr",
         "mir.store %to, %y {align = 1}\ncf.return",
     ]
@@ -81,3 +82,20 @@ def test_doubles_round_once_to_half():
     out = elementwise("mir.float_cast", [numbers], "f64", np.zeros(len(numbers), "f2"), "f16")
     with np.errstate(over="ignore"):
         assert (out == numbers.astype("f2")).all()
+
+
+def test_the_software_half_conversions_match_numpy():
+    """A machine with half instructions would otherwise never run them."""
+
+    def convert(symbol, numbers, source, target, dtype):
+        spec = f'{{spec = InstructionSpec(name = "convert", host = "{symbol}")}}'
+        out = np.zeros(len(numbers), dtype)
+        return elementwise("gpu.instruction", [numbers], source, out, target, spec)
+
+    halves = np.arange(1 << 16, dtype=np.uint16).view("f2")
+    singles = np.random.default_rng(0).integers(0, 1 << 20, 50_000, np.uint32) << 12
+    with mock.patch("oxidec.cpu.requirements._has"), np.errstate(all="ignore"):
+        widened = convert("__extendhfsf2", halves, "f16", "f32", "f4")
+        narrowed = convert("__truncsfhf2", singles.view("f4"), "f32", "f16", "f2")
+        assert np.array_equal(widened, halves.astype("f4"), equal_nan=True)
+        assert np.array_equal(narrowed, singles.view("f4").astype("f2"), equal_nan=True)

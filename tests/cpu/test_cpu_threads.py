@@ -251,7 +251,7 @@ def neighbour_read(distance, barrier):
         ("%byte = mir.offset %out, %i : ptr\nmir.store %byte, 1:i8 {align = 1}", None),
         ("mir.store 64:ptr, 1:i8 {align = 1}", "at address 0x40"),
         (
-            "%tile = mir.address_of {symbol = @tile} : ptr\nmir.copy %own, %tile, 4:i64 {align = 4}",
+            "%p = mir.address_of {symbol = @tile} : ptr\nmir.copy %own, %p, 4:i64 {align = 4}",
             "read of unwritten shared memory",
         ),
         (

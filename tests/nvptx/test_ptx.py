@@ -149,6 +149,7 @@ def test_every_arithmetic_op_assembles_with_no_outside_function():
 @needs_ptxas
 @needs_libdevice
 def test_device_features_assemble():
+    narrow = '"cvt.u16.u32 $0, $2; not.pred $1, $3;"'
     extra = f"""
         %tile = mir.address_of {{symbol = @tile}} : ptr
         %dynamic = mir.address_of {{symbol = @dynamic}} : ptr
@@ -159,7 +160,7 @@ def test_device_features_assemble():
         mir.store %tile, %exponential {{align = 4, volatile = true}}
         mir.store %dynamic, %t32 {{align = 4}}
         gpu.barrier {{scope = "grid"}}
-        %byte, %flag = {instruction("%t32, 1:i1", "i8, i1", ptx='"cvt.u16.u32 $0, $2; not.pred $1, $3;"')}
+        %byte, %flag = {instruction("%t32, 1:i1", "i8, i1", ptx=narrow)}
         %entry = mir.offset %table, %t {{scale = 8}} : ptr
         %function = mir.load %entry {{align = 8}} : ptr
         %one, %two = mir.call_indirect %function, %byte : i64, f64
@@ -175,7 +176,8 @@ def test_device_features_assemble():
         mir.global @dynamic {size = 0, align = 128, space = "dynamic_shared", is_mutable = true}
         mir.global @knobs {size = 8, align = 4, space = "constant", is_exported = true}
         mir.global @text {size = 2, align = 1, data = #6869}
-        mir.global @table {size = 24, align = 8, relocations = (Relocation(offset = 0, target = @pair),
+        mir.global @table {size = 24, align = 8, relocations = (
+            Relocation(offset = 0, target = @pair), Relocation(offset = 8, target = @table),
             Relocation(offset = 16, target = @text, addend = 1))}
         mir.function @pair {parameters = (i8), returns = (i64, f64)} {
         ^entry(%x: i8):
@@ -216,3 +218,13 @@ def test_an_instruction_newer_than_the_target_is_refused_at_its_line(target, is_
     assert required_target(module.symbols["k"]) == "sm_90a"
     expected = (f"`op` needs sm_90a, but the target is {target}", "k.rs:12:1")
     assert [(d.message, repr(d.span)) for d in sink.diagnostics] == [expected] * is_refused
+
+
+@needs_ptxas
+def test_inline_ptx_takes_values_that_are_not_of_their_register_class():
+    spec = {"ptx": '"add.u32 $0, $0, $2; st.u16 [$3], $4;"', "constraints": '"=r,0,r,l,h"'}
+    body = f"""
+        %sum = {instruction("1.0:f32, 2:i8, %p, 1:i1", "f32", **spec)}
+        mir.store %p, %sum {{align = 4}}
+        cf.return"""
+    assert assemble(to_ptx(kernel("p: raw", body)), "sm_80")

@@ -45,4 +45,4 @@ def frames(location: Location) -> list[Span]:
 
 def line_and_column(span: Span) -> str:
     line, column = span.file.position(span.lo)
-    return f"{span.file.name}:{line}:{column}"
+    return f"{span.file.stable_name}:{line}:{column}"

@@ -106,7 +106,7 @@ class _Printer:
         if self._locations and op.location is not NO_SPAN:
             for span in frames(op.location):
                 line, column = span.file.position(span.lo)
-                parts.append(f"at {json.dumps(span.file.name)}:{line}:{column}")
+                parts.append(f"at {json.dumps(span.file.stable_name)}:{line}:{column}")
         self.lines.append(indent + " ".join(parts))
         if any(region.blocks for region in op.regions):
             for region in op.regions:

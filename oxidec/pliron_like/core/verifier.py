@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
+from typing import Any
 
 from oxidec.pliron_like.core.dominators import Dominators
 from oxidec.pliron_like.core.fields import TERMINATOR, Role
@@ -57,7 +58,7 @@ def _type_problem(op: Op) -> str | None:
     for field in op.declared:
         if field.role not in ("operand", "result"):
             continue
-        wanted = getattr(op, field.like) if field.like else field.accepts
+        wanted: Any = getattr(op, field.like) if field.like else field.accepts
         if field.is_variadic:
             types = tuple(value.type for value in getattr(op, field.name))
             if wanted is not None and types != tuple(wanted):
@@ -104,7 +105,9 @@ def _use_problem(user: User, block: Block, seen: set[Op], dominators: Dominators
         if user not in value.users:
             return "is missing from an operand's users"
         producer = value.producer
-        home = value.block if isinstance(value, BlockArgument) else producer and producer.block
+        home = producer.block if producer else None
+        if isinstance(value, BlockArgument):
+            home = value.block
         if home is None or (isinstance(value, BlockArgument) and value not in home.arguments):
             return "uses a value that was erased"
         if home.region is not block.region and _encloses(home.region, block.region):

@@ -32,7 +32,7 @@ class SiteTable:
 
     def number(self, where: Location, template: str = "", arguments: Sequence[str] = ()) -> Value:
         span = user_span(where)
-        key = (span.file.name, *span.file.position(span.lo), template, tuple(arguments))
+        key = (span.file.stable_name, *span.file.position(span.lo), template, tuple(arguments))
         return constant(I32, self._numbers.setdefault(key, len(self._numbers)))
 
     def sites(self) -> tuple[PanicSite, ...]:

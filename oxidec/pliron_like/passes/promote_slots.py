@@ -21,7 +21,7 @@ class _Variable:
         self.stored_in: dict[Block, None] = {}
         self.crosses_blocks = False
         self.is_read_early = False
-        """Whether some load is not dominated by the one block that has stored so far."""
+        """Whether some load is not dominated by the first block that stores."""
 
 
 def promote_slots(function: mir.Function) -> bool:
@@ -69,8 +69,8 @@ def _gather_accesses(dominators: Dominators, variables: dict[Value, _Variable]) 
                 if type(op) is mir.Store:
                     variable.stored_in[block] = None
                 elif block not in variable.stored_in:
-                    stored_in = variable.stored_in
-                    is_settled = len(stored_in) == 1 and dominators.dominates(*stored_in, block)
+                    first = next(iter(variable.stored_in), None)
+                    is_settled = first is not None and dominators.dominates(first, block)
                     variable.crosses_blocks = True
                     variable.is_read_early |= not is_settled
     return accesses

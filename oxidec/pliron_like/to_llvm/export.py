@@ -93,7 +93,7 @@ class _FunctionWriter:
                     self._names[op.address] = module.address(op.symbol)
 
     def _plan_detours(self, block: Block) -> None:
-        """A phi cannot tell two edges from one block apart, so the later get blocks of their own."""
+        """A phi cannot tell two edges from one block apart, so later ones get their own block."""
         targets = set()
         for edge in block.terminator.edges:
             if edge.operands and edge.target in targets:

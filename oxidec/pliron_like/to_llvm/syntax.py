@@ -63,7 +63,7 @@ class Metadata:
         return self._shared.get(text) or self._shared.setdefault(text, self._distinct(text))
 
     def _file(self, span: Span) -> str:
-        return self._node(f'!DIFile(filename: {quoted(span.file.name)}, directory: "")')
+        return self._node(f'!DIFile(filename: {quoted(span.file.stable_name)}, directory: "")')
 
     def loop(self, property: str) -> str:
         return self._distinct(f"distinct !{{!{len(self._nodes)}, !{{{property}}}}}")
