@@ -20,6 +20,10 @@ def marked(path):
     return {(number, code) for number, line in lines for code in re.findall(r"//~ (\w+)", line)}
 
 
+def call_site_line(span):
+    return call_site_line(span["expansion"]["span"]) if span["expansion"] else span["line_start"]
+
+
 def diagnose(folder, source):
     crate = load(folder, source)
     for root in roots(crate):
@@ -45,7 +49,7 @@ def test_rustc_agrees_with_the_marks(tmp_path, path):
         if (code, report["level"]) == ("E0133", "warning"):
             code = "unsafe_op_in_unsafe_fn"
         if report["level"] == "error" or code in WARNINGS:
-            lines = [span["line_start"] for span in report["spans"] if span["is_primary"]]
+            lines = [call_site_line(span) for span in report["spans"] if span["is_primary"]]
             found.update((line, RUSTC_LINT_CODES.get(code, code)) for line in lines)
     assert found == marked(path)
 

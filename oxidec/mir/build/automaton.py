@@ -88,7 +88,7 @@ class Automaton:
         if test.kind == "variant":
             adt = adt_def(cfg.type_of(place).head)
             values = adt.discriminants()
-            cases = [(values[variant], block) for variant, block in cases]
+            cases = [(values[variant], block) for variant, block in sorted(cases)]
             operand = cfg.compute(adt.discriminant_type, span, mir.Discriminant(place))
             is_complete = len(cases) == len(values)
         elif test.kind == "length":

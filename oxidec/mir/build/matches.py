@@ -16,7 +16,6 @@ from oxidec.mir.build.builder import Builder
 from oxidec.mir.build.candidates import Candidate, Flattener
 from oxidec.mir.build.scopes import Exit, Scope
 from oxidec.mir.constant_patterns import expand_constants
-from oxidec.mir.thir_walk import bindings_of
 from oxidec.support.node import Node
 from oxidec.typeck import thir
 from oxidec.typeck.ty import ref
@@ -28,11 +27,8 @@ class FakeBorrow(Node):
     span: Span
 
 
-def lower_scrutinee(b: Builder, value: thir.Expr, pattern: thir.Pat | None = None) -> mir.Place:
-    if pattern is not None:
-        modes = {binding.by_ref for binding in bindings_of(pattern)}
-        if modes == {False}:
-            promotion.promote_root(b, value)
+def lower_scrutinee(b: Builder, value: thir.Expr, *patterns: thir.Pat) -> mir.Place:
+    promotion.promote_scrutinee(b, value, patterns)
     place = places.as_place(b, value)
     if type(value) in places.PLACE_EXPRS:
         places.mention(b, "mention", place, value.span)
@@ -43,7 +39,7 @@ def lower_match(b: Builder, destination: mir.Place | None, expr: thir.Match) -> 
     cfg, span = b.cfg, expr.scrutinee.span
     if expr.origin == "for":
         b.scopes.enter(expr.span)
-    scrutinee = lower_scrutinee(b, expr.scrutinee)
+    scrutinee = lower_scrutinee(b, expr.scrutinee, *[arm.pattern for arm in expr.arms])
     flattener, automaton = Flattener(b), Automaton(b, span)
     candidates = [
         flattener.candidate(_expanded(b, arm.pattern), scrutinee, arm.guard is not None)
@@ -94,7 +90,7 @@ def bind_refutable(
 
 
 def lower_refutable_let(b: Builder, pattern: thir.Pat, value: thir.Expr, on_false: Exit) -> None:
-    place = lower_scrutinee(b, value)
+    place = lower_scrutinee(b, value, pattern)
     bind_refutable(b, pattern, place, value.span, b.scopes.innermost, on_false)
 
 

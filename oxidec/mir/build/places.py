@@ -7,6 +7,7 @@ there is only ever mentioned, as by `let _ = x`, and must not reach the MIR.
 
 from __future__ import annotations
 
+from oxidec.diagnostics.diagnostic import FatalError, unsupported
 from oxidec.diagnostics.span import Span
 from oxidec.mir import body as mir
 from oxidec.mir.build import exprs, operands, promotion
@@ -117,11 +118,13 @@ def _check_bounds(b: Builder, expr: thir.Index, base: mir.Place, index: mir.Plac
     count = known_length(expr.base.ty)
     length: mir.Operand
     if count is None:
+        if not is_captured(base):
+            raise FatalError(unsupported("indexing a slice that a closure does not capture", span))
         length = cfg.compute(USIZE, span, mir.Len(base))
     else:
         length = mir.Scalar(USIZE, span, count)
         if not base.is_indirect:
-            cfg.push(mir.FakeRead(span, "index", base))
+            mention(b, "index", base, span)
         literal = expr.index.value if type(expr.index) is thir.Literal else None
         if isinstance(literal, int) and literal < count:
             return

@@ -8,16 +8,18 @@ The same mechanism keeps tables in read-only memory rather than rebuilding them 
 
 from __future__ import annotations
 
+from collections.abc import Sequence
+
 from oxidec.mir import body as mir
 from oxidec.mir.build import operands, places
 from oxidec.mir.build.builder import Builder
 from oxidec.mir.constant_patterns import constant_value
 from oxidec.mir.qualifs import HAS_INTERIOR_MUTABILITY, NEEDS_DROP, expr_has
-from oxidec.mir.thir_walk import subexpressions
+from oxidec.mir.thir_walk import bindings_of, subexpressions
 from oxidec.mir.types import is_union
 from oxidec.resolve.defs import DefKind
 from oxidec.typeck import thir
-from oxidec.typeck.ty import Array, Closure, Float, FnDef, FnPtr, Int, Primitive, RawPtr, Ref, ref
+from oxidec.typeck.ty import Closure, Float, FnDef, FnPtr, Int, Primitive, RawPtr, Ref, ref
 
 _TABLE_LENGTH = 64
 """From this length on, an array of constants is copied from memory instead of being built."""
@@ -43,10 +45,23 @@ def promote_root(b: Builder, place: thir.Expr) -> None:
 
 def share_indexed_constant(b: Builder, place: thir.Expr) -> None:
     """Reads `TABLE[i]` in place, without a copy of the table."""
-    root = _root_of(place)
-    is_array = type(root.ty) is Array and root is not place
-    if is_array and not b.is_constant and b.is_copy(place.ty) and _may_promote(b, root):
-        b.promotions[root] = False
+    element = place
+    while type(element) is thir.Field:
+        element = element.base
+    if type(element) is thir.Index and not b.is_constant and b.is_copy(place.ty):
+        promote_root(b, element)
+
+
+def promote_scrutinee(b: Builder, value: thir.Expr, patterns: Sequence[thir.Pat]) -> None:
+    if not _may_promote(b, _root_of(value)):
+        return
+    bound = [binding for pattern in patterns for binding in bindings_of(pattern)]
+    if any(each.by_ref or (each.by_ref is None and not b.is_copy(each.ty)) for each in bound):
+        return
+    if any(each.by_ref is not None for each in bound):
+        promote_root(b, value)
+    else:
+        share_indexed_constant(b, value)
 
 
 def is_table(b: Builder, array: thir.ArrayExpr) -> bool:

@@ -13,9 +13,10 @@ from oxidec.mir.visit import rvalue_operands, terminator_operands
 from oxidec.resolve.defs import Def, DefKind
 from oxidec.typeck.printing import show, show_path
 from oxidec.typeck.traits import param_env
-from oxidec.typeck.ty import Array, FnDef, FnPtr, Int, RawPtr, Ty, Value
+from oxidec.typeck.ty import STR, Adt, Array, FnDef, FnPtr, Int, RawPtr, Ty, Value, ref
 
 _FUNCTIONS = (DefKind.FN, DefKind.ASSOC_FN)
+_ADDRESSES = (RawPtr, FnPtr, FnDef)
 _CONSTRUCTS = {
     "operator": "cannot call a non-const operator",
     "closure": "cannot call a non-const closure",
@@ -53,10 +54,19 @@ def _context_of(definition: Def) -> str | None:
 def _forbidden_calls(body: mir.Body, context: str) -> Iterator[Diagnostic]:
     for block in body.blocks:
         call = block.terminator
-        if type(call) is mir.Call and not _is_const_callee(
-            callee := body.operand_type(call.callee)
-        ):
+        if type(call) is not mir.Call:
+            continue
+        callee = body.operand_type(call.callee)
+        if _needs_formatting(body.type_of(call.destination)):
+            yield _formatting(call.span, context)
+        elif not _is_const_callee(callee):
             yield _non_const_call(call, callee, context)
+
+
+def _needs_formatting(result: Ty) -> bool:
+    """A panic's message may take in a string as it is, but nothing else."""
+    is_argument = type(result) is Adt and result.head.lang == "format_argument"
+    return is_argument and result.args[1] is not ref(STR)
 
 
 def _is_const_callee(callee: Ty) -> bool:
@@ -79,6 +89,8 @@ def _forbidden_values(body: mir.Body, context: str) -> Iterator[Diagnostic]:
             value = statement.value
             if type(value) is mir.Cast and _exposes_address(body, value):
                 yield _pointer_to_integer(statement.span, context)
+            elif type(value) is mir.BinaryOp and type(body.operand_type(value.left)) in _ADDRESSES:
+                yield _pointer_comparison(statement.span, context)
             if cells is None:
                 continue
             if isinstance(value, (mir.Borrow, mir.RawBorrow)) and _is_eternal(body, value.place):
@@ -104,7 +116,7 @@ def _is_empty_array(body: mir.Body, place: mir.Place) -> bool:
 
 
 def _exposes_address(body: mir.Body, cast: mir.Cast) -> bool:
-    return type(cast.ty) is Int and type(body.operand_type(cast.operand)) in (RawPtr, FnPtr, FnDef)
+    return type(cast.ty) is Int and type(body.operand_type(cast.operand)) in _ADDRESSES
 
 
 def _live_drops(body: mir.Body, context: str) -> Iterator[Diagnostic]:
@@ -214,6 +226,18 @@ def _non_const_call(call: mir.Call, callee: Ty, context: str) -> Diagnostic:
 def _pointer_to_integer(span: Span, context: str) -> Diagnostic:
     return error(None, f"pointers cannot be cast to integers in {context}", span).note(
         "nothing has an address until the program runs"
+    )
+
+
+def _pointer_comparison(span: Span, context: str) -> Diagnostic:
+    return error(None, f"pointers cannot be compared in {context}", span).note(
+        "nothing has an address until the program runs"
+    )
+
+
+def _formatting(span: Span, context: str) -> Diagnostic:
+    return error("E0015", f"cannot format values in {context}", span).help(
+        'give `panic!` a literal message, or `"{}"` and one `&str`'
     )
 
 

@@ -2,7 +2,8 @@
 
 Integers are followed as rustc follows them, since these lints are errors and must fire no more
 often than its do: through locals that are never borrowed, everywhere if they are assigned once and
-otherwise within a block, and only down the branch that a known condition takes.
+otherwise within a block, depth first, and only down the branch that a known condition
+takes.
 """
 
 from __future__ import annotations
@@ -21,8 +22,11 @@ from oxidec.typeck.printing import show
 from oxidec.typeck.traits import param_env
 from oxidec.typeck.ty import BOOL, CHAR, HAS_PARAM, Adt, Int, Tuple, Ty
 
-Known = int | list["Known"] | None
-"""An integer, the fields of a tuple or struct, or nothing."""
+Known = int | list["Known"] | str | None
+"""An integer, the fields of a tuple or struct, `SOME_CONSTANT`, or nothing."""
+
+SOME_CONSTANT = "some constant"
+"""A value that rustc may know and we do not follow. No branch on one is explored."""
 
 
 def _divide(left: int, right: int) -> int:
@@ -71,80 +75,111 @@ class _Propagation:
         self._writes = [int(0 < local <= body.arg_count) for local in range(len(body.locals))]
         self._borrowed: set[int] = set()
         for block in body.blocks:
-            for place, value, _ in _assignments(block):
+            for place, value in _assignments(block):
                 self._writes[place.local] += not place.is_indirect
                 if isinstance(value, (mir.Borrow, mir.RawBorrow)):
                     self._borrowed.add(value.place.local)
 
     def run(self) -> None:
-        reached = {0}
-        for index, block in enumerate(self._body.blocks):
-            if index not in reached:
-                continue
-            for place, value, span in _assignments(block):
-                known = self._evaluate(value, self._body.type_of(place), span)
+        pending, visited = [0], set()
+        while pending:
+            index = pending.pop()
+            if index not in visited:
+                visited.add(index)
+                pending += self._visit(self._body.blocks[index])
+
+    def _visit(self, block: mir.BasicBlock) -> tuple[int, ...]:
+        values = self._values
+        for statement in block.statements:
+            if type(statement) is mir.Assign:
+                place, ty = statement.place, self._body.type_of(statement.place)
+                known = self._evaluate(statement.value, ty, statement.span)
                 is_followed = not place.projections and place.local not in self._borrowed
-                self._values[place.local] = known if is_followed else None
-            reached.update(self._successors(block.terminator))
-            for place, _, _ in _assignments(block):
-                if self._writes[place.local] > 1:
-                    self._values[place.local] = None
+                values[place.local] = known if is_followed else None
+            elif type(statement) is mir.StorageDead:
+                values.pop(statement.local, None)
+        successors = self._successors(block.terminator)
+        for place, _ in _assignments(block):
+            if self._writes[place.local] > 1:
+                values.pop(place.local, None)
+        return successors
 
     def _successors(self, end: mir.Terminator) -> tuple[int, ...]:
         if type(end) is mir.FalseEdge:
             return (end.target,)
-        if type(end) is mir.SwitchInt and (value := self._integer(end.operand)) is not None:
-            return (dict(end.cases).get(value, end.otherwise),)
+        if type(end) is mir.SwitchInt:
+            value = self._read(end.operand)
+            if isinstance(value, int):
+                return (dict(end.cases).get(value, end.otherwise),)
+            if value is not None:
+                return ()
         if type(end) is mir.Assert and self._integer(end.condition) == (not end.expected):
             self._sink.emit(_certain_panic(end, [self._integer(each) for each in end.operands]))
         return end.successors()
 
     def _read(self, operand: mir.Operand) -> Known:
-        if type(operand) is mir.Scalar:
-            return operand.value if _is_integral(operand.ty) else None
-        if type(operand) is mir.ConstItem and _is_integral(operand.ty):
-            if any(arg.flags & HAS_PARAM for arg in operand.args):
-                return None
-            env = param_env(self._body.definition)
-            value = constant_value(operand.definition, operand.args, operand.ty, env)
-            return value if isinstance(value, int) else None
+        if type(operand) is mir.Scalar and _is_integral(operand.ty):
+            return operand.value
+        if type(operand) is mir.ConstItem:
+            return self._read_constant(operand)
         if isinstance(operand, mir.Constant):
+            return None if type(operand) is mir.ConstParam else SOME_CONSTANT
+        return self._read_place(operand.place)
+
+    def _read_constant(self, constant: mir.ConstItem) -> Known:
+        if any(arg.flags & HAS_PARAM for arg in constant.args):
             return None
-        known = self._values.get(operand.place.local)
-        for step in operand.place.projections:
-            known = known[step.index] if type(known) is list and type(step) is mir.Field else None
+        if not _is_integral(constant.ty):
+            return SOME_CONSTANT
+        env = param_env(self._body.definition)
+        value = constant_value(constant.definition, constant.args, constant.ty, env)
+        return value if isinstance(value, int) else None
+
+    def _read_place(self, place: mir.Place) -> Known:
+        known = self._values.get(place.local)
+        for step in place.projections:
+            if type(step) is mir.Deref:
+                return None
+            if type(known) is list:
+                known = known[step.index] if type(step) is mir.Field else SOME_CONSTANT
         return known
 
     def _integer(self, operand: mir.Operand) -> int | None:
         known = self._read(operand)
         return known if isinstance(known, int) else None
 
-    def _evaluate(self, value: mir.Rvalue | None, ty: Ty, span: Span) -> Known:
+    def _evaluate(self, value: mir.Rvalue, ty: Ty, span: Span) -> Known:
         if type(value) is mir.Use:
             return self._read(value.operand)
         if type(value) is mir.BinaryOp:
             return self._binary(value, ty, span)
         if type(value) is mir.Aggregate and _is_product(ty):
             return [self._read(operand) for operand in value.operands]
+        if type(value) is mir.Aggregate or type(value) is mir.Repeat:
+            return SOME_CONSTANT
+        if type(value) is mir.Discriminant:
+            return None if self._read_place(value.place) is None else SOME_CONSTANT
         if not isinstance(value, (mir.UnaryOp, mir.Cast)):
             return None
-        operand = self._integer(value.operand)
-        if operand is None or type(ty) is not Int:
-            return 1 - operand if operand is not None and ty is BOOL else None
+        operand = self._read(value.operand)
+        if isinstance(operand, int) and ty is BOOL:
+            return 1 - operand
+        if not isinstance(operand, int) or type(ty) is not Int:
+            return None if operand is None else SOME_CONSTANT
         if type(value) is mir.UnaryOp and value.op == "-":
             return self._checked(-operand, ty, f"-({operand})", span)
         return ty.wrap(~operand if type(value) is mir.UnaryOp else operand)
 
     def _binary(self, value: mir.BinaryOp, ty: Ty, span: Span) -> Known:
-        op, right = value.op, self._integer(value.right)
-        if right is None:
-            return None
-        if op in ("<<", ">>") and type(ty) is Int and not 0 <= right < ty.bits:
+        op, left, right = value.op, self._read(value.left), self._read(value.right)
+        is_shift = op in ("<<", ">>")
+        if is_shift and isinstance(right, int) and type(ty) is Int and not 0 <= right < ty.bits:
             self._sink.emit(_overflow(span, f"a `{show(ty)}` cannot be shifted by {right}"))
             return None
-        left = self._integer(value.left)
-        if left is None or (op in ("/", "%") and right == 0):
+        if left is None or right is None or (op in ("/", "%") and right == 0):
             return None
+        if not isinstance(left, int) or not isinstance(right, int):
+            return SOME_CONSTANT
         result = _OPERATIONS[op](left, right)
         if type(ty) is not Int:
             return int(result)
@@ -159,13 +194,13 @@ class _Propagation:
         return None
 
 
-def _assignments(block: mir.BasicBlock) -> Iterator[tuple[mir.Place, mir.Rvalue | None, Span]]:
+def _assignments(block: mir.BasicBlock) -> Iterator[tuple[mir.Place, mir.Rvalue | None]]:
     """A call's result has no rvalue."""
     for statement in block.statements:
         if type(statement) is mir.Assign:
-            yield statement.place, statement.value, statement.span
+            yield statement.place, statement.value
     if type(block.terminator) is mir.Call:
-        yield block.terminator.destination, None, block.terminator.span
+        yield block.terminator.destination, None
 
 
 def _is_integral(ty: Ty) -> bool:

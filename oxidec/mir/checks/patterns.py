@@ -12,6 +12,7 @@ from oxidec.typeck.collect import adt_def
 from oxidec.typeck.exhaustiveness.splitting import Column
 from oxidec.typeck.exhaustiveness.usefulness import Report, analyze_match
 from oxidec.typeck.printing import show
+from oxidec.typeck.traits import is_copy, param_env
 from oxidec.typeck.ty import Ref, Ty
 
 
@@ -79,12 +80,29 @@ class _PatternChecker:
             for binding in bindings_of(pattern):
                 if _names_own_variant(binding):
                     self._sink.emit(_binding_named_as_variant(binding))
+                if binding.subpattern is not None:
+                    self._check_overlap(binding, binding.subpattern)
         ty = arms[0][0].ty if value is None else value.ty
         column = Column(ty, value is None or _is_known_valid(value))
         report = analyze_match(expanded, column, self._owner)
         for span in report.unreachable:
             self._sink.emit(_unreachable(span))
         return report
+
+    def _check_overlap(self, outer: thir.BindingPat, subpattern: thir.Pat) -> None:
+        """In `a @ Some(b)` both hold the same value, even if neither is ever used."""
+        env = param_env(self._owner)
+
+        def use_of(binding: thir.BindingPat) -> str:
+            if binding.by_ref is None:
+                return "copied" if is_copy(binding.ty, env) else "moved"
+            return "borrowed mutably" if binding.by_ref else "borrowed"
+
+        for inner in bindings_of(subpattern):
+            uses = use_of(outer), use_of(inner)
+            if "copied" not in uses and uses not in (("borrowed",) * 2, ("moved",) * 2):
+                self._sink.emit(_overlapping_bindings(outer, inner, *uses))
+                return
 
     def _expand(self, pattern: thir.Pat) -> thir.Pat | None:
         try:
@@ -162,6 +180,14 @@ def _unreachable(span: Span) -> Diagnostic:
 def _irrefutable(span: Span, consequence: str) -> Diagnostic:
     label = f"this cannot fail, so {consequence}"
     return warning("irrefutable_let_patterns", "irrefutable pattern", span, label)
+
+
+def _overlapping_bindings(
+    outer: thir.BindingPat, inner: thir.BindingPat, outer_use: str, inner_use: str
+) -> Diagnostic:
+    message = f"a value cannot be {inner_use} while it is {outer_use} by the same pattern"
+    diagnostic = error(None, message, outer.span, f"{outer_use} by `{outer.variable.name}`")
+    return diagnostic.label(inner.span, f"{inner_use} by `{inner.variable.name}`")
 
 
 def _binding_named_as_variant(binding: thir.BindingPat) -> Diagnostic:

@@ -50,8 +50,11 @@ class Splitter:
     def is_empty(self, column: Column) -> bool:
         return column.is_valid and not is_inhabited(column.ty, self._viewer, self._env)
 
-    def split(self, column: Column, heads: dict[int, Pattern]) -> Split:
-        """`heads` are the patterns other than wildcards, by row."""
+    def split(self, column: Column, heads: dict[int, Pattern], decisive: set[int]) -> Split:
+        """`heads` are the patterns other than wildcards, by row.
+
+        A `decisive` row matches whenever its head does, so later rows may be left out of its cases.
+        """
         ty = column.ty
         if type(ty) is Adt:
             return self._split_adt(column, heads)
@@ -60,7 +63,7 @@ class Splitter:
             rows = {row: _all_fields(head, len(columns)) for row, head in heads.items()}
             return Split([Case(columns, witnesses.show_tuple, rows)], [])
         if type(ty) in (Int, Float) or ty is BOOL or ty is CHAR:
-            return _split_scalars(ty, heads)
+            return _split_scalars(ty, heads, decisive)
         if type(ty) is Array or type(ty) is Slice:
             return self._split_sequences(column, heads)
         if type(ty) is Ref and all(head.kind == "deref" for head in heads.values()):
@@ -141,15 +144,20 @@ def _all_elements(head: Pattern, length: int) -> list[Pattern]:
     return [*head.fields[:before], *gap, *head.fields[before:]]
 
 
-def _split_scalars(ty: Ty, heads: dict[int, Pattern]) -> Split:
+def _split_scalars(ty: Ty, heads: dict[int, Pattern], decisive: set[int]) -> Split:
     values = value_ranges(ty)
     ranges = [*values, *[head.head for head in heads.values()]]
     starts = sorted({edge for low, high in ranges for edge in (low, high + 1)})
     rows: list[dict[int, Sequence[Pattern]]] = [{} for _ in starts[1:]]
+    undecided = starts[:-1]
+    by_start = dict(zip(undecided, rows, strict=True))
     for row, head in heads.items():
         low, high = head.head
-        for piece in range(bisect_left(starts, low), bisect_left(starts, high + 1)):
-            rows[piece][row] = ()
+        covered = slice(bisect_left(undecided, low), bisect_left(undecided, high + 1))
+        for start in undecided[covered]:
+            by_start[start][row] = ()
+        if row in decisive:
+            del undecided[covered]
     split = Split([], ["_"] if type(ty) is Float else [])
     for low, beyond, named in zip(starts, starts[1:], rows, strict=False):
         if not any(first <= low <= last for first, last in values):

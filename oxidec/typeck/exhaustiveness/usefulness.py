@@ -83,14 +83,17 @@ class _Search:
         rows = [each for row in rows for each in _alternatives(row)]
         heads = {i: head for i, row in enumerate(rows) if (head := _head(row)).kind != "wild"}
         if heads or (is_scrutinee and not rows):
-            split = self._splitter.split(column, heads)
+            decisive = {i for i in heads if rows[i].tests == 1 and not rows[i].has_guard}
+            split = self._splitter.split(column, heads, decisive)
         else:
             split = Split([], [] if self._splitter.is_empty(column) else ["_"])
         wildcards = [i for i in range(len(rows)) if i not in heads]
         found: list[list[str]] = []
+        is_needed = not split.missing
+        # A row that is not being asked about matters only if it can hide a later one.
+        shared = wildcards if is_needed else [i for i in wildcards if not rows[i].has_guard]
         for case in split.cases:
-            is_needed = not split.missing
-            found += self._explore_case(case, rows, wildcards, others, wants_witness, is_needed)
+            found += self._explore_case(case, rows, shared, others, wants_witness, is_needed)
         if split.missing or not split.cases:
             remaining = [_advance(rows[i], (), True) for i in wildcards]
             rests = self.explore(remaining, others, wants_witness and bool(split.missing))

@@ -15,6 +15,9 @@ pub const CLOSURE: u8 = (|| 1)(); //~ E0015
 pub const LATER: fn() -> u8 = || plain();
 pub const fn inline() -> u8 { const { plain() } } //~ E0015
 pub const ADDRESS: usize = &1u8 as *const u8 as usize; //~ error
+pub const fn same(p: *const u8) -> bool { p == p } //~ error
+pub const fn formats(x: u8) { panic!("got {}", x) } //~ E0015
+pub const fn explains(why: &str) { panic!("{}", why) }
 
 pub const fn dropped<T>(_value: T) {} //~ E0493
 pub const fn kept<T>(value: T) -> Option<T> { let moved = value; Some(moved) }

@@ -31,3 +31,14 @@ pub fn uncertain<const N: usize>(flag: bool, a: [u8; LANES], generic: [u8; N]) {
     generic[7];
     N - 1;
 }
+
+pub fn dead_branches(value: Option<u8>) {
+    const SCALE: f32 = 1.0;
+    let zero = 0;
+    if let Some(x) = value {
+        x / zero;
+    }
+    if SCALE > 2.0 {
+        1 / 0;
+    }
+}

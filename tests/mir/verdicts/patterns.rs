@@ -77,6 +77,11 @@ pub fn structural(m: Manual, o: Option<Manual>) {
     match o { NO_MANUAL => {} Some(_) => {} }
 }
 
+pub fn overlapping(a: Option<Manual>, b: Option<u8>) {
+    if let _whole @ Some(ref _part) = a {} //~ error
+    if let _whole @ Some(ref _part) = b {}
+}
+
 pub fn lints(m: Mode, a: u8, pair: (bool, bool)) {
     match a { _ => {} 1 => {} } //~ unreachable_patterns
     match a { 0..=9 => {} 5 | 20 => {} _ => {} } //~ unreachable_patterns
