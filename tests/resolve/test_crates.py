@@ -104,9 +104,9 @@ def test_a_bad_package_is_explained(sources, features, words):
 def test_a_record_replays_without_the_disk(tmp_path, monkeypatch):
     (tmp_path / "src").mkdir()
     (tmp_path / "Cargo.toml").write_text(manifest("a"))
-    (tmp_path / "src/text.txt").write_text("text")
+    (tmp_path / "src/a.txt").write_text("text")
     (tmp_path / "src/lib.rs").write_text(
-        'const S: &str = concat!(env!("CARGO_PKG_VERSION"), env!("TILE"), include_str!("text.txt"));'
+        'const S: &str = concat!(env!("CARGO_PKG_VERSION"), env!("TILE"), include_str!("a.txt"));'
     )
     monkeypatch.setenv("TILE", "-16-")
     first = Files()

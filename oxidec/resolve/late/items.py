@@ -64,9 +64,9 @@ def _function(function: ast.Fn, rib: Rib) -> None:
         param.ty = param.ty and types.resolve_type(param.ty, arguments)
     if signature.output is not None:
         signature.output = types.resolve_type(signature.output, rib.inner(ribs.RETURN_TYPE))
-    inside = rib.inner()
-    patterns.resolve_parameters(signature.params, inside)
-    if type(function.body) is ast.Block:
+    if function.body is not None:
+        inside = rib.inner()
+        patterns.resolve_parameters(signature.params, inside)
         _declare_launch_context(function.body, inside)
         exprs.resolve_block(function.body, inside)
 
