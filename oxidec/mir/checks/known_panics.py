@@ -112,6 +112,8 @@ class _Propagation:
             if isinstance(value, int):
                 return (dict(end.cases).get(value, end.otherwise),)
             if value is not None:
+                # rustc goes on from here, and forgets each value whose storage it sees end.
+                self._values.clear()
                 return ()
         if type(end) is mir.Assert and self._integer(end.condition) == (not end.expected):
             self._sink.emit(_certain_panic(end, [self._integer(each) for each in end.operands]))
