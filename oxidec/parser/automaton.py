@@ -16,15 +16,25 @@ def tables() -> Tables:
 
 def advance(stack: list[int], terminal: str) -> bool:
     """Shifts `terminal` onto the states in `stack`; if it is refused, they stay as they were."""
+    change = _shifted(stack, terminal)
+    if change is not None:
+        kept, added = change
+        stack[kept:] = added
+    return change is not None
+
+
+def _shifted(stack: list[int], terminal: str) -> tuple[int, list[int]] | None:
+    """How many states shifting `terminal` would keep, and those that it would add.
+
+    A refused terminal may still cause reductions, so these are made on the side.
+    """
     states, productions, _ = tables()
-    # A refused terminal may still cause reductions, so they are made above `kept`, on the side.
     kept = len(stack)
     added: list[int] = []
     state = stack[-1]
     while (action := states[state].get(terminal)) is not None:
         if action >= 0:
-            stack[kept:] = (*added, action)
-            return True
+            return kept, [*added, action]
         production = productions[~action]
         length = production[1]
         if length >= len(added):
@@ -35,11 +45,11 @@ def advance(stack: list[int], terminal: str) -> bool:
             del added[len(added) - length :]
             state = states[added[-1]][production[0]]
             added.append(state)
-    return False
+    return None
 
 
 def accepts(stack: list[int], terminal: str) -> bool:
-    return advance(stack.copy(), terminal)
+    return _shifted(stack, terminal) is not None
 
 
 def can_start(kind: str, terminal: str) -> bool:

@@ -26,6 +26,8 @@ stack its span starts, and whether the builder wants the sink."""
 
 _DEPTH_CHANGES = dict.fromkeys(CLOSERS, 1) | dict.fromkeys(CLOSERS.values(), -1)
 _NESTING_TOKENS = frozenset(("<", "&", "*", "->", "@"))
+_CONTINUATIONS = (";", ",", ">", "else", ".", "METHOD_DOT")
+"""After a closing brace, these show that the item goes on."""
 _BLOCK_WORDS = ("if", "match", "loop", "while", "for", "unsafe")
 
 
@@ -135,32 +137,36 @@ class Parser:
             self._insert(forgotten, last, refused)
             return
         diagnostic = syntax_errors.describe(site)
-        dropped = self._unwind()
-        if dropped is None:
+        unwound = self._unwind()
+        if unwound is None:
             raise FatalError(diagnostic)
         self.sink.emit(diagnostic)
         pending.append(refused)
-        self._skip(dropped)
+        self._skip(*unwound)
 
     def _insert(self, separator: str, last: Terminal, refused: Terminal) -> None:
         self.pending += [refused, (separator, Token(last[1].span, separator, separator))]
 
-    def _unwind(self) -> list[tuple[Terminal, Any]] | None:
-        """Pops back to where an item or statement can start, and returns what was popped."""
-        table = tables()[0]
+    def _unwind(self) -> tuple[list[tuple[Terminal, Any]], int] | None:
+        """Pops back to where an item or statement can start, in a group that is still open.
+
+        Returns what was popped, and how many of the groups in that are still open.
+        """
         dropped = []
-        while not ("SKIPPED" in table[self.states[-1]] and accepts(self.states, "SKIPPED")):
+        depth = 0
+        while depth < 0 or not accepts(self.states, "SKIPPED"):
             if len(self.states) == 1:
                 return None
             self.states.pop()
-            dropped.append((self.firsts.pop(), self.values.pop()))
-        return dropped[::-1]
+            first, value = self.firsts.pop(), self.values.pop()
+            dropped.append((first, value))
+            if value is first[1]:
+                depth += _DEPTH_CHANGES.get(first[0], 0)
+        return dropped[::-1], depth
 
-    def _skip(self, dropped: list[tuple[Terminal, Any]]) -> None:
+    def _skip(self, dropped: list[tuple[Terminal, Any]], depth: int) -> None:
         """Passes over the rest of the broken item or block, and puts `SKIPPED` in its place."""
         pending = self.pending
-        shifted = [first[0] for first, value in dropped if value is first[1]]
-        depth = sum(_DEPTH_CHANGES.get(terminal, 0) for terminal in shifted)
         is_in_block = accepts(self.states, "let")
         start: Span = (dropped[0][0] if dropped else pending[-1])[1].span
         end: Span = pending[-1][1].span
@@ -175,10 +181,6 @@ class Parser:
                 break
         name = next((value for _, value in dropped if type(value) is ast.Ident), None)
         pending.append(("SKIPPED", ast.ErrorItem(start.to(end), [], None, name)))
-
-
-_CONTINUATIONS = (";", ",", ">", "else", ".", "METHOD_DOT")
-"""After a closing brace, these show that the item goes on."""
 
 
 def _is_block_fragment(terminal: Terminal) -> bool:

@@ -128,7 +128,9 @@ def _debug(subject: Subject) -> Trees:
         is_named = variant.shape == "named"
         chain = quote("f.debug_struct($name)" if is_named else "f.debug_tuple($name)", name=name)
         for field in fields:
-            template = ".field($name, &$own)" if is_named else ".field(&$own)"
+            # The last field may be unsized, and then only a reference to it is a `dyn Debug`.
+            value = "& &$own" if field is fields[-1] else "&$own"
+            template = f".field($name, {value})" if is_named else f".field({value})"
             chain += field.quote(template, name=quote.string(field.name), own=field.own)
         return chain + quote(".finish()")
 
