@@ -142,9 +142,9 @@ def _has_state(code: device.DeviceCode) -> bool:
 def _expect_same_layouts(kernel: manifest.Kernel, instance: manifest.Instance) -> None:
     """The bindings pack arguments as the bundle says, whichever compiler wrote it."""
     for parameter, argument in zip(kernel.parameters, instance.arguments, strict=True):
-        if parameter.layout and argument.layout:
-            if codec.dumps(parameter.layout) != codec.dumps(argument.layout):
-                raise CompileError(
-                    f"`{kernel.name}` was built by an oxidec that lays out its parameter "
-                    f"`{parameter.name}` differently; rebuild it with `oxidec build`"
-                )
+        promised, actual = parameter.layout, argument.layout
+        if promised and actual and codec.dumps(promised) != codec.dumps(actual):
+            raise CompileError(
+                f"`{kernel.name}` was built by an oxidec that lays out its parameter "
+                f"`{parameter.name}` differently; rebuild it with `oxidec build`"
+            )

@@ -21,7 +21,7 @@ def check(module, stream):
         module.prepare_activate(LaunchConfig1D(4, 256))
     with pytest.raises(LaunchError, match="len"):
         module.activate(stream, launch, 0, DeviceBuffer.from_host(stream, x[:10]), y)
-    with pytest.raises(TypeError, match="float64|f64"):
+    with pytest.raises(TypeError, match=r"float64|f64"):
         module.activate(stream, launch, 0, DeviceBuffer.from_host(stream, wide), y)
     with pytest.raises((TypeError, ValueError, OverflowError), match="mode"):
         module.activate(stream, launch, -1, x_dev, y)
