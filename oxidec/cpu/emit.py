@@ -14,7 +14,7 @@ from oxidec.cpu.native.build import compile_to_object, support_objects
 from oxidec.cpu.requirements import check_module
 from oxidec.diagnostics.diagnostic import DiagnosticSink, FatalError
 from oxidec.pliron_like.analysis.calls import CallGraph
-from oxidec.pliron_like.analysis.effects import static_shared_bytes
+from oxidec.pliron_like.analysis.effects import kernel_effects, static_shared_bytes
 from oxidec.pliron_like.core.ir import Module, Symbol
 from oxidec.pliron_like.core.types import I32, PTR
 from oxidec.pliron_like.core.values import Value, constant
@@ -50,10 +50,16 @@ def emit_image(module: Module, options: Options) -> CpuImage:
     shared_bytes = {kernel.name: static_shared_bytes(kernel) for kernel in kernels}
     panic_sites, reporters = lower_panics(own, _claim_panic, _finish_panic)
     facts = _lower_to_host(own, reporters, options.sanitize)
+    if options.sanitize:
+        facts.follows_foreign_pointers = any(map(_follows_foreign_pointers, module.all(gpu.Kernel)))
     converted = _convert(own, reporters)
     text = export_module(converted, host.triple(), str(host.machine().target_data))
     code = image.pack(facts, [compile_to_object(text), *support_objects()])
     return CpuImage(code, text, panic_sites, shared_bytes)
+
+
+def _follows_foreign_pointers(kernel: gpu.Kernel) -> bool:
+    return kernel_effects(kernel).uses_foreign_pointers
 
 
 def _claim_panic(b: mir.FunctionBuilder) -> Value:

@@ -48,6 +48,8 @@ class Facts(Node):
     statics: tuple[Variable, ...] = ()
     granule_shift: int | None = None
     """Sanitised code has it: every access covers whole granules of `1 << granule_shift` bytes."""
+    follows_foreign_pointers: bool = False
+    """If so, an address outside all known memory may yet be valid."""
 
 
 def pack(facts: Facts, objects: list[bytes]) -> bytes:

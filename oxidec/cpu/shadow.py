@@ -38,7 +38,9 @@ def attach_sanitizer(
     worker.sanitizer = sanitizer = arena.structs(Sanitizer)
     sanitizer.granule_shift = facts.granule_shift or 0
     sanitizer.shared_region_count, sanitizer.region_count = len(shared), len(regions)
-    sanitizer.has_unknown_memory = any(size < 0 for _, _, size in buffers)
+    sanitizer.has_unknown_memory = facts.follows_foreign_pointers or any(
+        size < 0 for _, _, size in buffers
+    )
     sanitizer.private_start = worker.stacks
     sanitizer.private_end = worker.table_memory + warps * LANES * worker.table_bytes
     sanitizer.warp_clocks = arena.zeroed(warps * LANES * LANES * WORD)

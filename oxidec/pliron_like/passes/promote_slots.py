@@ -1,7 +1,7 @@
 """Turns scalar slots into SSA values, with block arguments where their stores meet.
 
-Arguments go on the iterated dominance frontier of the stores. Those that nothing reads are left
-for `remove_dead_code`. Every block must be reachable.
+Arguments go on the iterated dominance frontier of the stores, wherever the slot is live. Every
+block must be reachable.
 """
 
 from __future__ import annotations
@@ -19,9 +19,25 @@ class _Variable:
         self.type = type
         self.current: Value = undefined(type)
         self.stored_in: dict[Block, None] = {}
-        self.crosses_blocks = False
-        self.is_read_early = False
-        """Whether some load is not dominated by the first block that stores."""
+        self.read_first_in: dict[Block, None] = {}
+
+    def has_one_value(self, dominators: Dominators) -> bool:
+        """Whether one block stores, and comes before every read."""
+        if len(self.stored_in) != 1:
+            return not self.stored_in
+        (home,) = self.stored_in
+        return all(b is not home and dominators.dominates(home, b) for b in self.read_first_in)
+
+    def live_blocks(self) -> set[Block]:
+        """Those at whose start the value may yet be read."""
+        pending = list(self.read_first_in)
+        live = set(pending)
+        for block in pending:
+            for source in block.predecessors():
+                if source not in live and source not in self.stored_in:
+                    live.add(source)
+                    pending.append(source)
+        return live
 
 
 def promote_slots(function: mir.Function) -> bool:
@@ -69,26 +85,23 @@ def _gather_accesses(dominators: Dominators, variables: dict[Value, _Variable]) 
                 if type(op) is mir.Store:
                     variable.stored_in[block] = None
                 elif block not in variable.stored_in:
-                    first = next(iter(variable.stored_in), None)
-                    is_settled = first is not None and dominators.dominates(first, block)
-                    variable.crosses_blocks = True
-                    variable.is_read_early |= not is_settled
+                    variable.read_first_in[block] = None
     return accesses
 
 
 def _place_arguments(
     dominators: Dominators, variables: list[_Variable]
 ) -> dict[Block, list[tuple[_Variable, Value]]]:
-    needy = [v for v in variables if v.is_read_early or (v.crosses_blocks and len(v.stored_in) > 1)]
+    needy = [v for v in variables if v.read_first_in and not v.has_one_value(dominators)]
     frontiers = dominators.frontiers() if needy else {}
     arguments: dict[Block, list[tuple[_Variable, Value]]] = {}
     for variable in needy:
         pending = list(variable.stored_in)
-        placed = set()
+        unplaced = variable.live_blocks()
         for block in pending:
             for join in frontiers[block]:
-                if join not in placed:
-                    placed.add(join)
+                if join in unplaced:
+                    unplaced.remove(join)
                     pending.append(join)
                     argument = join.add_argument(variable.type)
                     arguments.setdefault(join, []).append((variable, argument))
