@@ -9,10 +9,9 @@ of a loop that writes it.
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from functools import cache
 
+from oxidec.lowering.graph import ENTRY, graph_of
 from oxidec.mir.body import Body
-from oxidec.mir.instance.usage import usage_of
 from oxidec.pliron_like.core.ir import Block, Edge
 from oxidec.pliron_like.core.location import Location
 from oxidec.pliron_like.core.types import Type
@@ -20,75 +19,12 @@ from oxidec.pliron_like.core.values import Value, undefined
 from oxidec.pliron_like.dialects import cf
 from oxidec.pliron_like.dialects.mir import FunctionBuilder
 
-_ENTRY = -1
-
-
-class _Graph:
-    """What all instances of a body share."""
-
-    def __init__(self, body: Body) -> None:
-        successors = [block.terminator.successors() for block in body.blocks]
-        self.order = _reverse_postorder(successors)
-        self.loops = _natural_loops(successors, self.order)
-        usage = usage_of(body)
-        # Drop elaboration reads a local where only a flag says that it has been written.
-        has_flags = any(decl.role == "drop_flag" for decl in body.locals)
-        guarded = usage.inspected if has_flags else set()
-        self.writers = usage.writers
-        self.rewritten = (
-            {
-                local
-                for local, blocks in usage.writers.items()
-                if len(blocks) > 1 or 0 < local <= body.arg_count
-            }
-            | usage.partly_written
-            | guarded
-        )
-
-
-def _reverse_postorder(successors: list[tuple[int, ...]]) -> list[int]:
-    finished, seen = [], {0}
-    stack = [(0, reversed(successors[0]))]
-    while stack:
-        block, rest = stack[-1]
-        following = next((target for target in rest if target not in seen), None)
-        if following is None:
-            finished.append(block)
-            stack.pop()
-        else:
-            seen.add(following)
-            stack.append((following, reversed(successors[following])))
-    return finished[::-1]
-
-
-def _natural_loops(successors: list[tuple[int, ...]], order: list[int]) -> dict[int, set[int]]:
-    """The blocks of each loop, by its header."""
-    rank = {block: position for position, block in enumerate(order)}
-    predecessors: dict[int, list[int]] = {block: [] for block in order}
-    for block in order:
-        for target in successors[block]:
-            predecessors[target].append(block)
-    loops = {}
-    for header in order:
-        pending = [source for source in predecessors[header] if rank[source] >= rank[header]]
-        if pending:
-            inside = loops[header] = {header}
-            while pending:
-                block = pending.pop()
-                if block not in inside:
-                    inside.add(block)
-                    pending += predecessors[block]
-    return loops
-
-
-_graph_of = cache(_Graph)
-
 
 class Flow:
     def __init__(self, builder: FunctionBuilder, body: Body) -> None:
         self._builder = builder
-        self._graph = _graph_of(body)
-        self._current = _ENTRY
+        self._graph = graph_of(body)
+        self._current = ENTRY
         self._blocks: dict[int, Block] = {}
         self._open_ends: dict[int, list[tuple[int, Block, Location]]] = {}
         """Jumps that are not written yet: the target may simply continue in the same block."""
@@ -114,7 +50,7 @@ class Flow:
     def _start(self, index: int) -> None:
         builder = self._builder
         ends = self._open_ends.pop(index, [])
-        if len(ends) == 1 and index not in self._forward and index not in self._graph.loops:
+        if len(ends) == 1 and index not in self._forward and index not in self._graph.loop_headers:
             source, builder.block, _ = ends[0]
             self._forward[index] = [(source, None)]
         else:
@@ -162,23 +98,25 @@ class Flow:
         return known
 
     def _value_on_entry(self, block: int, local: int, types: Sequence[Type]) -> Sequence[Value]:
-        if block == _ENTRY:
+        if block == ENTRY:
             return [undefined(type) for type in types]
-        incoming = self._forward[block]
+        changes = self._graph.changes(local)
+        if block in changes.merges:
+            return self._merge(block, local, types)
+        return self._value_in(changes.nearest(self._graph.dominator[block]), local, types)
+
+    def _merge(self, block: int, local: int, types: Sequence[Type]) -> Sequence[Value]:
+        incoming, is_header = self._forward[block], block in self._graph.loop_headers
         candidates = [self._value_in(source, local, types) for source, _ in incoming]
-        loop = self._graph.loops.get(block)
-        is_written = loop is not None and not loop.isdisjoint(self._graph.writers.get(local, ()))
-        if not is_written and all(other is candidates[0] for other in candidates):
-            return candidates[0]
         leaves: list[Value] = []
         for type, values in zip(types, zip(*candidates, strict=True), strict=True):
-            if loop is None and all(value is values[0] for value in values):
+            if not is_header and all(value is values[0] for value in values):
                 leaves.append(values[0])
                 continue
             leaves.append(self._blocks[block].add_argument(type))
             for (_, edge), value in zip(incoming, values, strict=True):
                 assert edge is not None
                 edge.append_operand(value)
-        if loop is not None:
+        if is_header:
             self._loop_arguments.append((block, local, types))
         return leaves
