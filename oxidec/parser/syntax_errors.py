@@ -180,7 +180,7 @@ def _nightly_feature(site: Site) -> str | None:
         return "`for<...>` on a closure"
     if name == "=" and site.accepts("{", "fn") and _is_in_item(site, "trait"):
         return "trait aliases"
-    if name == "=" and site.accepts(",", "pub", "IDENT", ":") and site.accepts("::"):
+    if name == "=" and site.accepts(",", "pub", "IDENT", ":"):
         return "default values of fields"
     if last == "." and name == "match":
         return "postfix `match`"

@@ -117,7 +117,8 @@ class _Folder:
             if level == CAST:
                 left = ast.CastExpr(join(left.span, operator.span), left, operator.ty)
                 continue
-            if level in (COMPARE, RANGE) and previous and _LEVELS[previous.kind] == level:
+            before = _LEVELS[previous.kind] if previous else LOOSEST
+            if before == RANGE or before == level == COMPARE:
                 raise FatalError(_chained(previous, operator))
             previous = operator
             if level == RANGE:
@@ -205,7 +206,7 @@ def _misplaced_let(span: Span) -> Diagnostic:
 
 def _chained(first: Token, second: Token) -> Diagnostic:
     if _LEVELS[first.kind] == RANGE:
-        return error(None, "a range of ranges needs parentheses", second.span)
+        return error(None, f"a range before `{second.kind}` needs parentheses", second.span)
     diagnostic = error(None, "comparisons cannot be chained", first.span)
     diagnostic.label(second.span, primary=True)
     if (first.kind, second.kind) == ("<", ">"):

@@ -168,7 +168,9 @@ def type_plus_bound(sink: DiagnosticSink, span: Span, ty: ast.Type, bound: ast.B
         first = ast.TraitBound(ty.span, ty.path, [])
         return ast.TraitObjectType(span, [first, bound], has_dyn=False)
     if not isinstance(ty, ast.ErrorType):
-        diagnostic = error("E0178", "this type cannot take a bound with `+`", ty.span)
+        pointee = ty.ty if isinstance(ty, ast.RefType | ast.PtrType) else None
+        code = None if isinstance(pointee, ast.ImplTraitType | ast.TraitObjectType) else "E0178"
+        diagnostic = error(code, "this type cannot take a bound with `+`", ty.span)
         sink.emit(diagnostic.help("behind `&`, bounds need parentheses: `&(dyn A + B)`"))
     return ast.ErrorType(span)
 
