@@ -19,7 +19,7 @@ ROUNDS = 1500 * int(os.environ.get("OXIDEC_FUZZ_SCALE", "1"))
 ACCEPTED = Path(__file__).with_name("accepted.txt").read_text("utf-8").splitlines()
 MACROS = [
     "{ ($($a:expr),* $(,)?) => { [$($a * 2),*] }; () => {} } (1 + 2, f::<A, B>(x), |a| b,)",
-    "{ ($(#[$m:meta])* $v:vis fn $n:ident $b:block) => { $(#[$m])* $v fn $n() $b } } (#[a] fn f {})",
+    "{ ($(#[$m:meta])* $v:vis fn $n:ident $b:block) => { $(#[$m])* $v fn $n() $b } } (#[a] fn f{})",
     "{ ($t:ty, $p:pat, $l:literal) => { let $p: $t = $l; <$t>::A } } (Vec<Vec<u8>>, (a | b), -1)",
     "{ ($($k:ident [$($v:tt)*]);+ => $s:stmt) => { $($($k $v;)*)+ $s } } (a [+1]; b [] => let c)",
     "{ ($i:item $l:lifetime $p:path) => { #[a] $i $l: loop { $p } } } (struct S; 'a a::B<C>)",
