@@ -15,7 +15,7 @@ from oxidec.typeck import thir
 from oxidec.typeck.body import thir_body
 from oxidec.typeck.body.floats import float_bits
 from oxidec.typeck.printing import show
-from oxidec.typeck.ty import FN, FN_MUT, FN_ONCE
+from oxidec.typeck.ty import FN, FN_MUT, FN_ONCE, BoundRegion
 
 PROGRAMS = sorted((Path(__file__).parent / "bodies").glob("*.rs"))
 WITH_BODIES = (DefKind.FN, DefKind.ASSOC_FN, DefKind.CONST, DefKind.ASSOC_CONST, DefKind.CLOSURE)
@@ -116,7 +116,9 @@ CAPTURING = """
     struct Guard(Owned);
     impl Drop for Guard { fn drop(&mut self) {} }
     struct S { n: u8, owned: Owned, array: [u8; 2] }
-    fn f(mut s: S, m: &mut S, r: &S, p: *mut S, g: Guard, o: Option<u8>) { let _ = %s; }
+    fn f(mut s: S, m: &mut S, r: &S, p: *mut S, g: Guard, o: Option<u8>, xs: &[u8]) {
+        let _ = %s;
+    }
 """
 
 
@@ -135,6 +137,7 @@ CAPTURING = """
         ("|| unsafe { (*p).n = 1 }", FN, [("p", (), "shared")]),
         ("move || { let _a = &g.0; }", FN, [("g", (), "value")]),
         ("|| { let S { n, .. } = s; let _ = g; }", FN, [("s", (0,), "shared")]),
+        ("|| { let _ = xs[0]; }", FN, [("xs", (None,), "shared")]),
         ("|| matches!(o, None)", FN, [("o", (), "shared")]),
         ("|| { let _inner = || s.n = 1; }", FN_MUT, [("s", (0,), "mutable")]),
     ],
@@ -164,6 +167,18 @@ def test_suggestions(statement, replacement):
 def test_async_is_refused_by_name():
     crate = infer_all("fn f() { let _ = async {}; } async fn g() {}")
     assert {each.code for each in errors_of(crate)} == {"OX0001"}
+
+
+def test_a_body_that_uses_a_faulty_signature_has_errors():
+    crate = infer_all("fn g(_: Missing) {} fn f() { g(1) }")
+    assert thir_body(definition(crate, "f")).has_errors
+
+
+def test_a_closure_takes_its_binder_from_the_expected_pointer_type():
+    (closure,) = body_of_f("fn f() { let _: fn(&u8) -> &u8 = |x| x; }").nested
+    signature = thir_body(closure).declared_signature
+    assert type(signature.output.region) is BoundRegion
+    assert signature.inputs == (signature.output,)
 
 
 def test_a_long_sum_of_open_numbers_gets_one_type():

@@ -182,6 +182,8 @@ class FnCtxt:
     def normalize(self, term: T, cause: Cause | Span) -> T:
         if term.flags & HAS_REGION:
             self.erased_terms.append(term)
+        if term.flags & HAS_ERROR:
+            self.has_errors = True
         if term.flags & HAS_ALIAS:
             return cast(T, self.obligations.normalize(term, cause))
         return erase_regions(term)
@@ -223,9 +225,7 @@ class FnCtxt:
         """Requires a written type to be well formed, and readies it for inference."""
         if type(written) in _ALWAYS_WELL_FORMED:
             return written
-        if written.flags & HAS_ERROR:
-            self.has_errors = True
-        else:
+        if not written.flags & HAS_ERROR:
             self.obligations.register_well_formed(written, span)
         return self.normalize(written, span)
 

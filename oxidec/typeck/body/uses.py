@@ -99,6 +99,9 @@ class UseFinder:
         step = expr.index if type(expr) is thir.Field else None
         if type(expr) is thir.Index:
             self.consume(expr.index)
+            if base is not None and type(base.types[-1]) is Slice:
+                # The bounds check reads the length, even if nothing reads the element.
+                self._borrow(base, False, expr.span)
             step = OPAQUE_STEP
         return base and base.then(step, self.fcx.resolve(expr.ty))
 
