@@ -20,7 +20,7 @@ def instrument(function: mir.Function, sites: Sites) -> int:
         b = mir.FunctionBuilder.before(op)
         for action, address, size, align in _accesses(op):
             base = _base(address)
-            if isinstance(base.producer, (mir.Slot, gpu.WarpExchange)):
+            if base is context(b) or isinstance(base.producer, (mir.Slot, gpu.WarpExchange)):
                 continue
             granule = min(
                 granule, align, size.bits & -size.bits if isinstance(size, Constant) else align

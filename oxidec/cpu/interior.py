@@ -2,13 +2,13 @@
 
 A check that can leave the thread loop early keeps LLVM from vectorising it. Most checks compare a
 value that rises with `tid.x` against one that is the same for the whole row, so if the last thread
-of a row passes, they all do. Such a row runs a copy in which those comparisons are simply true.
+of a row passes, they all do. Such a row runs a copy in which those comparisons are constants.
 """
 
 from __future__ import annotations
 
 from oxidec.pliron_like.core.dominators import reverse_postorder
-from oxidec.pliron_like.core.ir import Module, Op
+from oxidec.pliron_like.core.ir import Block, Module, Op
 from oxidec.pliron_like.core.types import I1, I32
 from oxidec.pliron_like.core.values import TRUE, Constant, Value, constant
 from oxidec.pliron_like.dialects import cf, gpu, mir
@@ -19,6 +19,10 @@ from oxidec.support.node import Node
 _LARGEST_KERNEL = 400
 _SAFE_ANYWHERE = (mir.Add, mir.Sub, mir.Mul, mir.And, mir.Or, mir.ICmp, mir.Select, mir.Extend)
 _PER_THREAD = ("tid.x", "laneid")
+_BELOW: dict[str, mir.IntegerPredicate] = {"ult": "ult", "ule": "ule", "uge": "ult", "ugt": "ule"}
+
+Check = tuple[Value, Value]
+"""A condition's value in an interior row, and whether it has that value in this one."""
 
 
 class Interior(Node):
@@ -37,8 +41,8 @@ def make_interior(kernel: gpu.Kernel, module: Module) -> Interior | None:
     body = mir.Function("interior", kernel.parameters)
     cloner = Cloner(body.body)
     cloner.clone_region(kernel.body)
-    for check in passed:
-        cloner.values[check].replace_with(TRUE)
+    for condition, outcome in passed.items():
+        cloner.values[condition].replace_with(outcome)
     return Interior(module.add(test), module.add(body))
 
 
@@ -53,32 +57,45 @@ class _LastThread:
         self._rising: dict[Value, tuple[Value, Value]] = {}
         """Each with its value in the last thread, and whether computing that did not wrap."""
 
-    def passed_checks(self) -> list[Value]:
+    def passed_checks(self) -> dict[Value, Value]:
+        """The conditions that are the same throughout an interior row, each with its value."""
         b = self._b
-        checks = []
+        checks: dict[Value, Value] = {}
         holds: Value = TRUE
         for block in reverse_postorder(self._kernel.body):
             for op in block:
-                if isinstance(op, mir.ICmp) and (passes := self._passes(op)) is not None:
-                    checks.append(op.value)
+                self._follow(op)
+            branch = block.terminator
+            if isinstance(branch, cf.Branch) and branch.condition not in checks:
+                check = self._bounds_check(branch.condition) or self._early_exit(branch)
+                if check is not None:
+                    checks[branch.condition], passes = check
                     holds = b.value(mir.And(holds, passes))
-                else:
-                    self._follow(op)
         b.ret([holds])
         return checks
 
     def _same_for_row(self, value: Value) -> Value | None:
         return value if isinstance(value, Constant) else self._uniform.get(value)
 
-    def _passes(self, op: mir.ICmp) -> Value | None:
-        limit = self._same_for_row(op.rhs)
-        is_branched_on = any(isinstance(user, cf.Branch) for user in op.value.users)
-        if op.predicate not in ("ult", "ule") or op.lhs not in self._rising or limit is None:
+    def _bounds_check(self, condition: Value) -> Check | None:
+        op = condition.producer
+        if not isinstance(op, mir.ICmp) or op.predicate not in _BELOW or op.lhs not in self._rising:
             return None
-        if not is_branched_on:
+        if (limit := self._same_for_row(op.rhs)) is None:
             return None
         last, is_exact = self._rising[op.lhs]
-        return self._b.value(mir.And(is_exact, self._b.value(mir.ICmp(op.predicate, last, limit))))
+        is_below = self._b.value(mir.ICmp(_BELOW[op.predicate], last, limit))
+        outcome = constant(I1, _BELOW[op.predicate] == op.predicate)
+        return outcome, self._b.value(mir.And(is_exact, is_below))
+
+    def _early_exit(self, branch: cf.Branch) -> Check | None:
+        """A test that is the same for the whole row, and on one side does nothing but leave."""
+        condition = self._uniform.get(branch.condition)
+        leaves = [_only_leaves(edge.target) for edge in branch.edges]
+        if condition is None or leaves[0] == leaves[1]:
+            return None
+        outcome = constant(I1, leaves[1])
+        return outcome, self._b.value(mir.ICmp("eq", condition, outcome))
 
     def _follow(self, op: Op) -> None:
         b = self._b
@@ -101,3 +118,7 @@ class _LastThread:
             step = mir.WithOverflow("uadd" if isinstance(op, mir.Add) else "umul", last, given[0])
             fits = b.value(mir.Xor(b.emit(step).overflowed, TRUE))
             self._rising[op.value] = step.value, b.value(mir.And(is_exact, fits))
+
+
+def _only_leaves(block: Block) -> bool:
+    return isinstance(block.first, cf.Return) or isinstance(block.last, cf.Unreachable)

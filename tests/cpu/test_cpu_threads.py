@@ -178,7 +178,8 @@ def test_endless_recursion_is_reported():
     assert failure.startswith("k.rs:30:1: stack overflow")
 
 
-def test_a_panic_writes_its_record():
+@pytest.mark.parametrize("sanitize", [False, True])
+def test_a_panic_writes_its_record(sanitize):
     body = """
         %here = gpu.here : i32 @8
         mir.call %here {callee = @fail}"""
@@ -189,7 +190,7 @@ def test_a_panic_writes_its_record():
           gpu.panic %place, -2:i8, %text, 2:i64, 1.5:f32 {template = "{} {} {}",
             kinds = ("signed", "str", "float")}
         }"""
-    launch = OnCpu(kernel("n: i64", body + "\ncf.return") + others)
+    launch = OnCpu(kernel("n: i64", body + "\ncf.return") + others, sanitize)
     record = launch(1000, 256, np.int64(0))
     state, site, place, number, length, at, real = struct.unpack_from("<III4xQIIf", record)
     assert (state, number, record[at : at + length], real) == (2, 254, b"hi", 1.5)
@@ -267,19 +268,25 @@ def test_the_sanitizer_reports_faults_and_nothing_else(body, finding):
 
 
 @pytest.mark.parametrize(("start", "limit"), [(0, 1000), (0, 1024), (5, 0), (2**64 - 300, 100)])
-def test_rows_that_skip_their_checks_give_the_same_result(start, limit):
+@pytest.mark.parametrize(
+    ("predicate", "edges"), [("ult", "^inside, ^done"), ("uge", "^done, ^inside")]
+)
+def test_rows_that_skip_their_checks_give_the_same_result(start, limit, predicate, edges):
     body = """
+        %is_skipped = mir.icmp %block, 2:i64 {predicate = "eq"} : i1
+        cf.branch %is_skipped, ^done, ^test
+        ^test:
         %moved = mir.add %start, %i : i64
-        %is_inside = mir.icmp %moved, %limit {predicate = "ult"} : i1
-        cf.branch %is_inside, ^inside, ^done
+        %is_inside = mir.icmp %moved, %limit {predicate = "PREDICATE"} : i1
+        cf.branch %is_inside, EDGES
         ^inside:
         %own = mir.offset %out, %i : ptr
         mir.store %own, 1:i8 {align = 1}
         cf.jump ^done
         ^done:
-        cf.return"""
+        cf.return""".replace("PREDICATE", predicate).replace("EDGES", edges)
     out = np.zeros(1024, np.uint8)
     launch = OnCpu(kernel("out: exclusive, start: i64, limit: i64", body))
     launch(8, 128, out, np.uint64(start), np.uint64(limit))
     assert "interior" in launch.image.llvm
-    assert list(out) == [(start + i) % 2**64 < limit for i in range(1024)]
+    assert list(out) == [(start + i) % 2**64 < limit and i // 128 != 2 for i in range(1024)]
