@@ -19,7 +19,9 @@ def assert_refused(lower, source):
 
 def test_small_values_stay_out_of_memory(lower):
     program, _ = lower("""
-    fn pick(x: u32) -> Result<(u32, bool), Option<u8>> { if x > 1 { Ok((x, true)) } else { Err(None) } }
+    fn pick(x: u32) -> Result<(u32, bool), Option<u8>> {
+        if x > 1 { Ok((x, true)) } else { Err(None) }
+    }
     fn kernel(out: &mut [u32]) {
         let mut pair = (0, 1);
         while let Ok((x, _)) = pick(pair.0) { pair.1 += x }

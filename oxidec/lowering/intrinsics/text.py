@@ -62,7 +62,8 @@ def _assembly(call: IntrinsicCall) -> Data:
     outputs = [constraint for constraint in written if constraint[0] in "=+"]
     given = _operands(call, call.arguments[2])
     tied = [(str(n), next(given)) for n, constraint in enumerate(outputs) if constraint[0] == "+"]
-    names, inputs = [f"${{{n}}}" for n in range(len(outputs))], []
+    names = [f"${{{n}}}" for n in range(len(outputs))]
+    inputs: list[tuple[str, Data]] = []
     for constraint in written[len(outputs) : len(written) - len(clobbers)]:
         operand = next(given)
         if constraint == "C":
