@@ -315,7 +315,8 @@ class Unevaluated(Item):
 class ConstExpr(Term):
     """Arithmetic on constants that are still generic, such as `N + 1` or `SHAPE[0]`.
 
-    The head is the operator (`neg`, `!`, `as`, `[]` or a binary one) and the result's type.
+    The head is the operator (`neg`, `!`, `as`, `[]` or a binary one) and, but for `[]`, the
+    result's type.
     """
 
     __slots__ = ()

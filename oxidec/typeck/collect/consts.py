@@ -15,7 +15,7 @@ from oxidec.parser import ast
 from oxidec.resolve.defs import Def, DefKind, Unresolved
 from oxidec.typeck.collect import errors, paths, signatures
 from oxidec.typeck.collect.generics import generics_of
-from oxidec.typeck.collect.syntax import has_feature, plain_res, resolved_def, walk
+from oxidec.typeck.collect.syntax import has_feature, plain_res, resolved_def
 from oxidec.typeck.query import QueryCycle, providers
 from oxidec.typeck.ty import (
     BOOL,
@@ -153,6 +153,10 @@ def _lower_expression(lowerer: TypeLowerer, expr: ast.Expr, ty: Ty) -> Term | No
         return _array([_lower_expression(lowerer, e, ty.element) for e in expr.elements], ty)
     if type(expr) is ast.PathExpr:
         return _lower_name(lowerer, expr.path, None) or _lower_associated(lowerer, expr.path)
+    if type(expr) is ast.IndexExpr:
+        array = _lower_expression(lowerer, expr.base, ERROR)
+        index = _lower_expression(lowerer, expr.index, USIZE)
+        return array and index and ConstExpr.make(("[]", None), (array, index))
     if (literal := literal_value(expr, ty)) is not None or type(ty) is not Int:
         return literal
     if type(expr) is ast.BinaryExpr and expr.op in _ARITHMETIC:
@@ -161,25 +165,13 @@ def _lower_expression(lowerer: TypeLowerer, expr: ast.Expr, ty: Ty) -> Term | No
     elif type(expr) is ast.UnaryExpr and expr.op != "*":
         operator = "neg" if expr.op == "-" else "!"
         operands = [_lower_expression(lowerer, expr.operand, ty)]
-    elif type(expr) is ast.CastExpr:
-        source = _operand_type(expr.operand) or ty
-        operator, operands = "as", [_lower_expression(lowerer, expr.operand, source)]
-    elif type(expr) is ast.IndexExpr:
-        index = _lower_expression(lowerer, expr.index, USIZE)
-        operator, operands = "[]", [_lower_expression(lowerer, expr.base, ERROR), index]
+    elif type(expr) is ast.CastExpr and type(expr.operand) in (ast.PathExpr, ast.IndexExpr):
+        # Any other operand would need inference to give its arithmetic a type.
+        operator, operands = "as", [_lower_expression(lowerer, expr.operand, ERROR)]
     else:
         return None
     known = tuple([operand for operand in operands if operand is not None])
     return ConstExpr.make((operator, ty), known) if len(known) == len(operands) else None
-
-
-def _operand_type(expr: ast.Expr) -> Ty | None:
-    """The type of the first named constant in an operand, which its arithmetic has too."""
-    for part in walk(expr):
-        if type(part) is ast.Path and (named := resolved_def(part, *_VALUES[:2])) is not None:
-            ty = signatures.type_of(named)
-            return ty.element if type(ty) is Array else ty
-    return None
 
 
 def _lower_associated(lowerer: TypeLowerer, path: ast.Path) -> Term | None:

@@ -66,6 +66,9 @@ class _ImplHeaderLowerer(ItemLowerer):
 
 class _ConstLowerer(ItemLowerer):
     def elided_region(self, span: Span) -> Term:
+        if any(param.kind == "lifetime" for param in self.generics.params):
+            message = "a lifetime cannot be left out here, where the impl or trait has one"
+            self.emit(error("elided_lifetimes_in_associated_constant", message, span))
         return STATIC
 
 

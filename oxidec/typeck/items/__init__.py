@@ -30,6 +30,7 @@ def check_item(definition: Def) -> None:
     checker = ItemChecker(definition)
     for diagnostic in hint_errors(definition):
         checker.emit(diagnostic)
+    _check_attribute_targets(checker)
     check_generics(checker)
     check(checker)
     # An alias is checked where it is used.
@@ -38,6 +39,22 @@ def check_item(definition: Def) -> None:
     checker.finish()
     if definition.kind in (DefKind.ASSOC_FN, DefKind.ASSOC_CONST, DefKind.ASSOC_TYPE):
         compare_with_trait(definition)
+
+
+_FUNCTIONS = (DefKind.FN, DefKind.ASSOC_FN)
+_ATTRIBUTE_TARGETS = {
+    "inline": (*_FUNCTIONS, DefKind.ASSOC_CONST),
+    "track_caller": _FUNCTIONS,
+    "non_exhaustive": (DefKind.STRUCT, DefKind.ENUM),
+}
+
+
+def _check_attribute_targets(checker: ItemChecker) -> None:
+    kind = checker.definition.kind
+    for attribute in getattr(checker.definition.node, "attrs", ()):
+        if kind not in _ATTRIBUTE_TARGETS.get(attribute.name, (kind,)):
+            message = f"`#[{attribute.name}]` cannot be used on this {kind.value}"
+            checker.emit(error(None, message, attribute.span))
 
 
 def _check_trait(checker: ItemChecker) -> None:

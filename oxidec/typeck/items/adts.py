@@ -102,9 +102,19 @@ def _contained_adts(definition: Def) -> dict[Def, None]:
     return found
 
 
+@query
+def _is_finite(definition: Def) -> bool:
+    """Whether no cycle can be reached from here: the usual case, decided in linear time."""
+    try:
+        fields = adt_def(definition).all_fields()
+        return all(_is_finite(adt) for field in fields for adt in _inline_adts(field))
+    except QueryCycle:
+        return False
+
+
 def recursive_fields(definition: Def) -> list[FieldDef]:
     """The fields through which a type contains itself."""
-    if definition not in _contained_adts(definition):
+    if _is_finite(definition) or definition not in _contained_adts(definition):
         return []
     return [
         field

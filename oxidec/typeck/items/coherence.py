@@ -11,6 +11,7 @@ from oxidec.typeck.items.impls import orphan_errors
 from oxidec.typeck.printing import show, show_trait
 from oxidec.typeck.query import query
 from oxidec.typeck.traits import NO, ParamEnv
+from oxidec.typeck.traits.impl_index import relevant_impls
 from oxidec.typeck.traits.solver import Overflow, Solver
 from oxidec.typeck.ty import (
     ALIASES,
@@ -43,8 +44,8 @@ def _header(impl: Def) -> Term:
 
 def _check_trait_impl(impl: Def, env: ParamEnv) -> None:
     header, crate = _header(impl), env.crate
-    keys = impl_keys(header.args[0])
-    rivals = crate.impls_of(header.head, *keys) if keys else crate.all_impls_of(header.head)
+    is_blanket = not impl_keys(header.args[0])
+    rivals = crate.all_impls_of(header.head) if is_blanket else relevant_impls(header, env)
     # As in rustc, a derived impl counts as later than all that were written by hand.
     for rival in rivals:
         if rival.crate is not crate or _position(rival) < _position(impl):

@@ -30,7 +30,7 @@ from oxidec.typeck.items.regions import OutlivesEnv, assumed_well_formed
 from oxidec.typeck.items.subtyping import unmet_region_constraint
 from oxidec.typeck.items.well_formed import ItemChecker
 from oxidec.typeck.printing import show
-from oxidec.typeck.traits import Cause, ParamEnv, holds, normalize
+from oxidec.typeck.traits import Cause, ParamEnv, holds, normalize, trait_ref_of
 from oxidec.typeck.traits.queries import build_env
 from oxidec.typeck.ty import (
     HAS_ALIAS,
@@ -38,6 +38,7 @@ from oxidec.typeck.ty import (
     GenericArgs,
     Outlives,
     Projection,
+    ProjectionEq,
     RegionParam,
     Term,
     fold,
@@ -146,8 +147,10 @@ def _const_type(param: GenericParam) -> Term | None:
 
 
 def _differ(checker: ItemChecker, expected: Term, found: Term) -> bool:
-    expected, found = normalize(expected, checker.env), normalize(found, checker.env)
-    return not checker.infcx.can_unify(expected, found)
+    normalized = [
+        checker.fulfillment.normalize(ty, checker.definition.span) for ty in (expected, found)
+    ]
+    return not checker.infcx.can_unify(*normalized)
 
 
 def _compare_signatures(checker: ItemChecker, declared: Def, args: GenericArgs) -> None:
@@ -252,7 +255,13 @@ def _compare_clauses(checker: ItemChecker, declared: Def) -> None:
             is_met = checker.outlives.failing_component(*predicate.args) is None
         else:
             is_met = holds(predicate, env)
-        if not is_met:
+        if is_met:
+            continue
+        if type(predicate) is ProjectionEq:
+            # If its trait is what fails, that has a clause of its own.
+            if holds(trait_ref_of(predicate.args[0]), env):
+                checker.require(predicate, Cause(clause.span))
+        else:
             label = f"impl has extra requirement `{show(predicate)}`"
             diagnostic = error(
                 "E0276", "impl has stricter requirements than trait", clause.span, label

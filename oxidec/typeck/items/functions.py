@@ -13,7 +13,7 @@ from oxidec.typeck.collect import (
     type_of,
 )
 from oxidec.typeck.collect.generics import SELF_PARAM
-from oxidec.typeck.collect.syntax import parent_of
+from oxidec.typeck.collect.syntax import has_feature, parent_of, walk
 from oxidec.typeck.items.well_formed import ItemChecker
 from oxidec.typeck.printing import show
 from oxidec.typeck.traits import implements, normalize
@@ -30,7 +30,7 @@ def check_fn(checker: ItemChecker) -> None:
     container = parent_of(function)
     if function.kind is DefKind.ASSOC_FN:
         if sig.has_self:
-            _check_receiver(checker, signature.inputs[0], sig.params[0].span)
+            _check_receiver(checker, signature.inputs[0], (sig.params[0].ty or sig).span)
     elif function.node.body is None and sig.abi is not None:
         if generics_of(function).requires_monomorphization:
             message = "foreign items may not have type or const parameters"
@@ -39,12 +39,23 @@ def check_fn(checker: ItemChecker) -> None:
         _check_main(checker)
     if sig.abi is not None and sig.abi.removesuffix("-unwind") not in _ABIS:
         checker.emit(error("E0703", f"invalid ABI: found `{sig.abi}`", sig.span))
+    _check_impl_trait_lifetimes(checker)
     track_caller = function.attribute("track_caller")
     if track_caller is not None and sig.abi not in (None, "Rust"):
         checker.emit(error("E0737", "`#[track_caller]` requires Rust ABI", track_caller.span))
     if sig.is_variadic and sig.abi not in ("C", "cdecl", "system"):
         message = "a C-variadic function must have a compatible calling convention, such as `C`"
         checker.emit(error("E0045", message, function.span))
+
+
+def _check_impl_trait_lifetimes(checker: ItemChecker) -> None:
+    generics = generics_of(checker.definition)
+    written = [key for key in generics.by_source if type(key) is ast.ImplTraitType]
+    if not written or has_feature(checker.definition.crate, "anonymous_lifetime_in_impl_trait"):
+        return
+    for part in walk(*written):
+        if (part, 0) in generics.by_source:
+            checker.emit(error("E0658", "a lifetime in `impl Trait` must have a name", part.span))
 
 
 def _check_receiver(checker: ItemChecker, receiver: Ty, span: Span) -> None:

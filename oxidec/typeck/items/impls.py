@@ -19,16 +19,18 @@ from oxidec.typeck.collect.syntax import is_auto_trait
 from oxidec.typeck.items.special_traits import special_trait_errors
 from oxidec.typeck.items.well_formed import ItemChecker
 from oxidec.typeck.printing import show
-from oxidec.typeck.traits import Cause, ParamEnv, is_sized, normalize, param_env
+from oxidec.typeck.traits import Cause, ParamEnv, normalize, param_env, struct_tail
 from oxidec.typeck.traits.orphans import first_local_input, uncovered_param
 from oxidec.typeck.ty import (
     ALIASES,
     HAS_ERROR,
+    STR,
     Adt,
     Dynamic,
     Param,
     ProjectionEq,
     RegionParam,
+    Slice,
     Term,
     TraitRef,
     substitute,
@@ -158,7 +160,8 @@ def _missing_items(impl: Def, trait_ref: TraitRef, env: ParamEnv) -> Iterator[Di
         for item in trait_ref.definition.children
         if impl.child(item.name, item.kind) is None and _is_required(item)
     ]
-    if missing and trait_ref.self_ty.flags == 0 and not is_sized(trait_ref.self_ty, env):
+    tail = struct_tail(trait_ref.self_ty, env) if missing else None
+    if tail is STR or type(tail) in (Slice, Dynamic):
         missing = [item for item in missing if not requires_sized_self(item)]
     if not missing:
         return

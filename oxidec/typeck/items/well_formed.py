@@ -28,6 +28,7 @@ from oxidec.typeck.traits.selection import read_off_params
 from oxidec.typeck.traits.well_formed import own_requirements
 from oxidec.typeck.ty import (
     ALIASES,
+    HAS_PARAM,
     HAS_REGION,
     BoundRegion,
     Dynamic,
@@ -85,10 +86,10 @@ class ItemChecker:
             self.check_term(arg, span)
         if type(term) is Dynamic:
             self._check_object(term, span)
-        if term.flags & HAS_REGION:
-            # What a `for<'a>` lifetime must satisfy is only known where it is instantiated.
-            if any(type(part) is BoundRegion for part in term.walk()):
-                return
+        # What a `for<'a>` lifetime must satisfy is only known where it is instantiated.
+        if term.flags & HAS_REGION and any(type(part) is BoundRegion for part in term.walk()):
+            return
+        if term.flags & (HAS_REGION | HAS_PARAM):
             code = "E0491" if type(term) is Ref else "E0477"
             for pair in direct_requirements(term):
                 self.require(Outlives.make(None, pair), Cause(span), code)

@@ -9,6 +9,7 @@ from oxidec.diagnostics.span import Span
 from oxidec.resolve.defs import Def, DefKind
 from oxidec.typeck.collect import generics_of, impl_trait_ref, supertraits, trait_of
 from oxidec.typeck.collect.errors import plural
+from oxidec.typeck.collect.impls import impl_keys
 from oxidec.typeck.collect.predicates import subject_of
 from oxidec.typeck.infer import InferCtxt
 from oxidec.typeck.infer.context import free_vars
@@ -16,7 +17,6 @@ from oxidec.typeck.printing import show, show_trait
 from oxidec.typeck.traits.dyn_compatibility import dyn_violations
 from oxidec.typeck.traits.env import ParamEnv
 from oxidec.typeck.traits.obligation import Cause, FulfillmentError, Obligation
-from oxidec.typeck.traits.selection import relevant_impls
 from oxidec.typeck.ty import (
     HAS_ERROR,
     HAS_PARAM,
@@ -218,7 +218,11 @@ def _suggest(diagnostic: Diagnostic, goal: Term, env: ParamEnv) -> None:
     ):
         diagnostic.help(f"consider annotating `{self_ty.head.name}` with `#[derive({trait.name})]`")
     else:
-        impls = relevant_impls(goal, env) if len(goal.args) > 1 else env.crate.all_impls_of(trait)
+        impls = (
+            env.crate.impls_of(trait, *impl_keys(self_ty))
+            if len(goal.args) > 1
+            else env.crate.all_impls_of(trait)
+        )
         headers = [impl_trait_ref(i) for i in impls[: _SHOWN_IMPLS + 1] if not i.node.is_negative]
         shown = [f"`{show(header)}`" for header in headers if header is not None]
         if shown:

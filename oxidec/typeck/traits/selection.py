@@ -7,7 +7,6 @@ own clauses, so that it guides inference and its clauses are what an error blame
 
 from __future__ import annotations
 
-from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from oxidec.resolve.defs import Def
@@ -15,33 +14,28 @@ from oxidec.typeck.collect import (
     dynamic_predicates,
     elaborate,
     generics_of,
-    impl_trait_ref,
     item_bounds,
     predicates_of,
 )
-from oxidec.typeck.collect.impls import impl_keys
+from oxidec.typeck.collect.impls import impls_for_adt
 from oxidec.typeck.collect.predicates import subject_of
 from oxidec.typeck.collect.syntax import is_auto_trait
 from oxidec.typeck.query import query
 from oxidec.typeck.traits import builtin
 from oxidec.typeck.traits.env import Assumption, ParamEnv, is_global
+from oxidec.typeck.traits.impl_index import impl_header, may_match, plausible_impls
 from oxidec.typeck.traits.obligation import AMBIGUOUS, NO, Ambiguous, Selection
 from oxidec.typeck.traits.orphans import is_knowable
 from oxidec.typeck.ty import (
     ALIASES,
     ERASED,
     HAS_ALIAS,
-    HAS_ERROR,
     HAS_INFER,
     HAS_PARAM,
     HAS_REGION_PARAM,
     Adt,
     Dynamic,
-    Float,
     GenericArgs,
-    Infer,
-    Int,
-    Item,
     Opaque,
     Outlives,
     Param,
@@ -144,61 +138,17 @@ def _unify_args(solver: Solver, pattern: Term, subject: Term, nested: list[Term]
     )
 
 
-def may_match(pattern: Term, term: Term, binds_params: bool = True) -> bool:
-    """A quick test, which binds nothing, of whether two erased terms' arguments could unify."""
-    for ours, theirs in zip(pattern.args, term.args, strict=True):
-        if ours is theirs:
-            continue
-        kind = type(ours)
-        if (kind is Param and binds_params) or kind in ALIASES or kind is Infer:
-            continue
-        if type(theirs) is Infer:
-            needed = {"int": Int, "float": Float}.get(theirs.head[0], kind)
-            if kind is not needed and not ours.flags & HAS_ERROR:
-                return False
-        elif kind is type(theirs) and ours.head == theirs.head:
-            if len(ours.args) != len(theirs.args) or not may_match(ours, theirs, binds_params):
-                return False
-        elif not (ours.flags | theirs.flags) & HAS_ERROR:
-            return False
-    return True
-
-
-@query
-def impl_header(impl: Def) -> Term | None:
-    trait_ref = impl_trait_ref(impl)
-    return None if trait_ref is None else erase_regions(trait_ref)
-
-
 @query
 def _impl_conditions(impl: Def) -> tuple[Term, ...]:
     clauses = [clause.predicate for clause in predicates_of(impl)]
     return tuple(erase_regions(clause) for clause in clauses if type(clause) is not Outlives)
 
 
-def relevant_impls(goal: Term, env: ParamEnv) -> list[Def]:
-    keys = impl_keys(goal.args[0])
-    impls = env.crate.impls_of(goal.head, *keys)
-    if env.reveal_all:
-        visible = env.crate.visible_crates()
-        mentioned = [part.head for part in goal.walk() if isinstance(part, Item)]
-        for crate in dict.fromkeys(d.crate for d in mentioned if d.crate not in visible):
-            impls += [impl for impl in crate.impls_of(goal.head, *keys) if impl not in impls]
-    return impls
-
-
-def _plausible_impls(goal: Term, env: ParamEnv) -> Iterator[Def]:
-    for impl in relevant_impls(goal, env):
-        header = impl_header(impl)
-        if header is not None and may_match(header, goal):
-            yield impl
-
-
 def _select_impl(solver: Solver, goal: Term, nested: list[Term]) -> Selection | Ambiguous | None:
     infcx = solver.infcx
     fitting: list[Def] = []
     viable: list[Def] = []
-    for impl in _plausible_impls(goal, solver.env):
+    for impl in plausible_impls(goal, solver.env):
         snapshot = infcx.snapshot()
         if match_impl(solver, impl, goal, []) is not None:
             fitting.append(impl)
@@ -239,8 +189,7 @@ def _select_auto_impl(
     if not is_auto_trait(goal.head):
         return None
     self_ty = goal.args[0]
-    headers = map(impl_header, relevant_impls(goal, solver.env))
-    if type(self_ty) is Adt and any(h and h.args[0].head is self_ty.head for h in headers):
+    if type(self_ty) is Adt and impls_for_adt(goal.head, self_ty.definition):
         return None
     parts = builtin.constituents(solver, self_ty)
     if parts is None or isinstance(parts, Ambiguous):

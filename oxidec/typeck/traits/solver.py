@@ -5,8 +5,8 @@ fixed point, and binds whatever variables this decides. With several candidates 
 is `MAYBE` and nothing is bound. Answers are cached on the environment in canonical form, so a
 chain of iterator adapters costs one step a link however often its prefixes are asked about.
 
-A goal met again while it is being solved holds if it is for an auto trait; otherwise it stays
-`MAYBE`, which for a goal without variables is reported as an overflow.
+A goal met again while it is being solved holds if it is for `Sized` or an auto trait. Otherwise
+it stays `MAYBE`, which for a goal without variables is reported as an overflow.
 """
 
 from __future__ import annotations
@@ -51,6 +51,10 @@ class Overflow(Exception):
     def __init__(self, goal: Term) -> None:
         super().__init__("overflow")
         self.goal = goal
+
+
+def _is_coinductive(goal: Term) -> bool:
+    return type(goal) is TraitRef and (goal.head.lang == "sized" or is_auto_trait(goal.head))
 
 
 def _is_same_kind(var: Term, value: Term) -> bool:
@@ -133,7 +137,7 @@ class Solver:
         stack = self._stack
         if key in stack:
             self._lowest_cycle = min(self._lowest_cycle, stack[key])
-            return YES if type(key) is TraitRef and is_auto_trait(key.head) else MAYBE, None
+            return YES if _is_coinductive(key) else MAYBE, None
         depth = len(stack)
         if depth > RECURSION_LIMIT:
             raise Overflow(key)
