@@ -63,7 +63,9 @@ class OutlivesEnv:
                 return True
             if normalize(component, self._env) is not erase_regions(component):
                 return True
-            declared = [bound for bound in alias_bounds(component) if type(bound) is Outlives]
+            declared = [
+                bound for bound in alias_bounds(component, self._env) if type(bound) is Outlives
+            ]
             reached += [bound.args[1] for bound in declared if bound.args[0] is component]
         for longer in reached:
             is_unnamed = isinstance(longer, Region) and type(longer) is not RegionParam

@@ -12,7 +12,6 @@ from oxidec.typeck.collect import (
     adt_def,
     associated_item,
     destructor_of,
-    dynamic_predicates,
     elaborate,
     generics_of,
     opaques_of,
@@ -233,21 +232,18 @@ def select(trait_ref: Term, env: ParamEnv) -> Selection | None:
         if is_met and isinstance(chosen, Selection):
             args = tuple([solver.infcx.resolve(arg) for arg in chosen.args])
             env.facts[key] = Selection(
-                chosen.kind, chosen.impl, args, _with_regions(chosen.clause, trait_ref)
+                chosen.kind, chosen.impl, args, _with_regions(chosen.clause, trait_ref, env)
             )
     known: Selection | None = env.facts[key]
     return known
 
 
-def _with_regions(clause: Term | None, subject: Term) -> Term | None:
+def _with_regions(clause: Term | None, subject: Term, env: ParamEnv) -> Term | None:
     """A bound declared by an alias or object, restated with the regions that `subject` gives it."""
     self_ty = subject.args[0]
     if clause is None or type(self_ty) not in (Projection, Opaque, Dynamic):
         return clause
-    is_object = type(self_ty) is Dynamic
-    declared = (
-        elaborate(dynamic_predicates(self_ty)) if is_object else selection.alias_bounds(self_ty)
-    )
+    declared = selection.alias_bounds(self_ty, env)
     erased = erase_regions(clause)
     return next((bound for bound in declared if erase_regions(bound) is erased), clause)
 
@@ -267,7 +263,7 @@ def projection_rule(alias: Term, env: ParamEnv) -> ProjectionRule | None:
         return ProjectionRule(ProjectionEq.make(None, (called, signature.output)))
     if type(rule.clause.args[1]) is Opaque and rule.clause.args[1].head is alias.head:
         return ProjectionRule(ProjectionEq.make(None, (alias, Opaque.make(alias.head, alias.args))))
-    return ProjectionRule(_with_regions(rule.clause, alias) or rule.clause)
+    return ProjectionRule(_with_regions(rule.clause, alias, env) or rule.clause)
 
 
 def _find_rule(alias: Term, env: ParamEnv) -> ProjectionRule | None:

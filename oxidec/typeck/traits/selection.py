@@ -86,13 +86,20 @@ def declared_bounds(ty: Term, env: ParamEnv) -> list[Assumption]:
     """What an alias or a trait object promises by its own declaration."""
     key = ("declared_bounds", ty)
     if key not in env.facts:
-        written = elaborate(dynamic_predicates(ty)) if type(ty) is Dynamic else alias_bounds(ty)
+        written = (
+            elaborate(dynamic_predicates(ty)) if type(ty) is Dynamic else _instantiated_bounds(ty)
+        )
         env.facts[key] = [(erase_regions(clause), clause) for clause in written]
     found: list[Assumption] = env.facts[key]
     return found
 
 
-def alias_bounds(ty: Term, env: ParamEnv | None = None) -> list[Term]:
+def alias_bounds(ty: Term, env: ParamEnv) -> list[Term]:
+    """The elaborated bounds of an alias or a trait object, with their regions."""
+    return [written for _, written in declared_bounds(ty, env)]
+
+
+def _instantiated_bounds(ty: Term) -> list[Term]:
     """The bounds of an alias, with those that `type A: Trait<B: Bound>` puts on a nested one."""
     found: list[Term] = []
     alias = ty
