@@ -115,11 +115,13 @@ def check(paths: tuple[str, ...], message_format: str, color: str, **options: An
     callback=_among(lambda: _STAGES),
     help=f"Also write the text of: {', '.join(_STAGES)}.",
 )
+@click.option("--watch", is_flag=True, help="Build again whenever a source file changes.")
 @click.option("--check", "only_compare", is_flag=True, help="Fail if the outputs are out of date.")
 def build(
     path: str,
     out_dir: str | None,
     only_compare: bool,
+    watch: bool,
     message_format: str,
     color: str,
     **options: Any,
@@ -127,10 +129,18 @@ def build(
     """Compile PATH to a bundle, NAME.oxb, and its Python module, NAME.py."""
     from oxidec.driver import commands as run
 
-    reporter = run.Reporter(message_format, color)
     (source,) = _sources((path,), search=False)
-    run.build_path(source, run.Options(**options), out_dir, reporter, only_compare=only_compare)
-    sys.exit(reporter.finish())
+
+    def build_once() -> tuple[int, dict[str, bytes]]:
+        reporter, chosen = run.Reporter(message_format, color), run.Options(**options)
+        read = run.build_path(source, chosen, out_dir, reporter, only_compare=only_compare)
+        return reporter.finish(), read
+
+    if watch:
+        from oxidec.driver.watch import keep_building
+
+        keep_building(source, lambda: build_once()[1])
+    sys.exit(build_once()[0])
 
 
 @commands.command()

@@ -102,11 +102,18 @@ def check_paths(paths: Iterable[str], options: Options, reporter: Reporter) -> N
 
 def build_path(
     path: str, options: Options, folder: str | None, reporter: Reporter, *, only_compare: bool
-) -> None:
+) -> dict[str, bytes]:
+    """Gives the files that the build read."""
+    session = Session(path, options)
+    _build(session, folder, reporter, only_compare=only_compare)
+    return session.files.contents
+
+
+def _build(session: Session, folder: str | None, reporter: Reporter, *, only_compare: bool) -> None:
     from oxidec.bindings import OutputError, stale_outputs, write_outputs
     from oxidec.driver.build import build, source_folder
 
-    session, folder = Session(path, options), folder or source_folder(path)
+    path, folder = session.path, folder or source_folder(session.path)
     built = _attempt(build, session, reporter)
     if built is None:
         return

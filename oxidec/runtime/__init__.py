@@ -5,6 +5,7 @@ ahead; and CUDA only once a GPU is asked for.
 """
 
 from oxidec.bundle.errors import BundleError
+from oxidec.runtime.autotune import Autotuned, autotune
 from oxidec.runtime.buffer import Array, DeviceBuffer
 from oxidec.runtime.config import (
     Extents,
@@ -26,13 +27,17 @@ from oxidec.runtime.errors import (
     OutOfMemory,
     StaleBuildWarning,
 )
+from oxidec.runtime.graph import Graph, capture
 from oxidec.runtime.launch import PreparedLaunch
+from oxidec.runtime.pinned import pinned_empty
 from oxidec.runtime.program import Kernels, Program
 from oxidec.runtime.records import Enum, PlainEnum, Struct, Variant
 from oxidec.runtime.tensor_map import tensor_map
+from oxidec.runtime.torch_operator import torch_operator
 
 __all__ = [
     "Array",
+    "Autotuned",
     "BorrowError",
     "BundleError",
     "Context",
@@ -41,6 +46,7 @@ __all__ = [
     "Enum",
     "Event",
     "Extents",
+    "Graph",
     "KernelFault",
     "KernelPanic",
     "Kernels",
@@ -59,6 +65,10 @@ __all__ = [
     "Stream",
     "Struct",
     "Variant",
+    "autotune",
+    "capture",
     "partition",
+    "pinned_empty",
     "tensor_map",
+    "torch_operator",
 ]

@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 import operator
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from math import prod
 from typing import Any, Protocol, Self
 
 import numpy as np
 
-from oxidec.runtime import dlpack
+from oxidec.runtime import dlpack, recording
 from oxidec.runtime.context import Stream, normal_handle, require_stream
 from oxidec.runtime.device import CPU
 from oxidec.runtime.dtypes import DType, as_dtype, describe
@@ -39,7 +39,7 @@ def signature_of(place: str, dtype: DType) -> object:
     return _signatures.setdefault((place, dtype), object())
 
 
-def _shape_of(shape: int | Sequence[int]) -> tuple[int, ...]:
+def shape_of(shape: int | Sequence[int]) -> tuple[int, ...]:
     extents = tuple(map(operator.index, shape if isinstance(shape, Sequence) else (shape,)))
     if min(extents, default=0) < 0:
         raise ValueError(f"`shape` is {shape}, and cannot be negative")
@@ -77,7 +77,7 @@ class DeviceBuffer:
     def empty(cls, stream: Stream, shape: int | Sequence[int], dtype: Any) -> Self:
         """A buffer whose contents are unspecified."""
         element = as_dtype(dtype)
-        extents = (*_shape_of(shape), *element.shape)
+        extents = (*shape_of(shape), *element.shape)
         size = prod(extents) * element.base.itemsize
         backend = require_stream(stream).backend
         address, owner = backend.allocate(size) if size else (0, ())
@@ -149,32 +149,30 @@ class DeviceBuffer:
         self.copy_to_host(self._last_writer if stream is None else stream, host)
         return host
 
-    def copy_to_host(self, stream: Stream, out: np.ndarray[Any, Any]) -> None:
+    def copy_to_host(self, stream: Stream, out: np.ndarray[Any, Any], *, wait: bool = True) -> None:
+        """Without `wait`, `out` holds the data once the stream has got that far."""
         self._require_alike("out", out)
         if not (out.flags.c_contiguous and out.flags.writeable):
             raise ValueError("`out` must be contiguous and writable")
-        self._copy(stream, out.ctypes.data, self._address_on(stream))
-        stream.synchronize()
+        self._transfer(stream, out.ctypes.data, self._address_on(stream), out, wait)
 
-    def copy_from_host(self, stream: Stream, array: np.ndarray[Any, Any]) -> None:
-        """Overwrites it with an array of its dtype and size, and waits."""
+    def copy_from_host(
+        self, stream: Stream, array: np.ndarray[Any, Any], *, wait: bool = True
+    ) -> None:
+        """Overwrites it with an array of its dtype and size. Without `wait`, leave the array
+        alone until the stream has got that far."""
         host = np.ascontiguousarray(array)
         self._require_alike("array", host)
-        self._copy(stream, self._address_on(stream), host.ctypes.data)
-        self._last_writer = stream
-        stream.synchronize()
+        self._transfer(stream, self._address_on(stream), host.ctypes.data, host, wait)
 
     def copy_from(self, stream: Stream, source: DeviceBuffer) -> None:
         """Queues a copy from a buffer of its device, dtype and size."""
         self._require_alike("source", source)
-        self._copy(stream, self._address_on(stream), source._address_on(stream))
-        self._last_writer = stream
+        self._copy(stream, self._address_on(stream), source._address_on(stream), source._owner)
 
     def zero(self, stream: Stream) -> None:
-        address = self._address_on(stream)
-        if self.nbytes:
-            stream.backend.zero(address, self.nbytes, stream.handle)
-        self._last_writer = stream
+        address, size = self._address_on(stream), self.nbytes
+        self._submit(stream, lambda on: on.backend.zero(address, size, on.handle), address, None)
 
     def view(self, dtype: Any) -> DeviceBuffer:
         """The same memory, as a flat run of another element type."""
@@ -212,9 +210,30 @@ class DeviceBuffer:
         require_stream(stream, self.device).join(self._last_writer)
         return self.address
 
-    def _copy(self, stream: Stream, destination: int, source: int) -> None:
+    def _transfer(
+        self, stream: Stream, destination: int, source: int, host: object, wait: bool
+    ) -> None:
+        if wait:
+            recording.refuse_while_recording("a copy without `wait=False`")
+        self._copy(stream, destination, source, host)
+        if wait:
+            stream.synchronize()
+        elif recording.current() is None:
+            stream.backend.retain(stream.handle, host)
+
+    def _copy(self, stream: Stream, destination: int, source: int, other_owner: object) -> None:
+        def issue(on: Stream) -> None:
+            on.backend.copy(destination, source, self.nbytes, on.handle)
+
+        self._submit(stream, issue, destination, other_owner)
+
+    def _submit(
+        self, stream: Stream, issue: Callable[[Stream], None], destination: int, other_owner: object
+    ) -> None:
         if self.nbytes:
-            stream.backend.copy(destination, source, self.nbytes, stream.handle)
+            owners, writes = (self._owner, other_owner), [(destination, self.nbytes)]
+            note = self.note_write if destination == self._address else lambda _: None
+            recording.submit(recording.Operation(issue, stream, owners, writes, note))
 
     def _require_alike(self, name: str, other: DeviceBuffer | np.ndarray[Any, Any]) -> None:
         if other.dtype != self._dtype:

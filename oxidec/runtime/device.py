@@ -78,6 +78,14 @@ class Device(ABC):
         """Returns an address aligned to 256, and an owner. The memory is freed when the owner is
         gone and the work already queued is done."""
 
+    def allocate_pinned(self, size: int) -> tuple[int, object]:
+        """Like `allocate`, but host memory that the device can copy while the host goes on."""
+        return self.allocate(size)
+
+    def build_graph(self, issue: Callable[[int], None]) -> Callable[[int], None]:
+        """`issue` queues some work on a stream. The result queues the same work, more cheaply."""
+        return issue
+
     @abstractmethod
     def copy(self, destination: int, source: int, size: int, stream: int) -> None:
         """Queues a copy. Either address may be the host's."""

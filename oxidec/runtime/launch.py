@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
+from functools import partial
 from typing import Any, TypeVar
 
 from oxidec.bundle.errors import BundleError
 from oxidec.bundle.manifest import Kernel
-from oxidec.runtime import arguments, contract, frameworks, generics, shortcut
+from oxidec.runtime import arguments, contract, frameworks, generics, recording, shortcut
 from oxidec.runtime.arguments import Bound, Passed
 from oxidec.runtime.buffer import DeviceBuffer
 from oxidec.runtime.config import (
@@ -107,7 +108,7 @@ class LoadedKernel:
             raise self._not_its_proof(proof)
         if keywords:
             proof = self._narrow(proof, self.spell(keywords))
-        for attempt in proof._shortcuts:
+        for attempt in () if recording.active else proof._shortcuts:
             if attempt(stream, proof._geometry, values):
                 return
         self._launch_generally(stream, proof, values)
@@ -158,11 +159,21 @@ class LoadedKernel:
         for offset, slot in zip(loaded.blocks.offsets, slots, strict=True):
             block.data[offset : offset + len(slot)] = slot
         views = [argument.passed.view for argument in bound if argument.passed.view]
+        extents = arguments.extents_of(bound) if self.device.is_sanitizing else ()
+
+        def issue(target: Stream) -> None:
+            loaded.function.launch(launch._geometry, target.native, block.address, extents)
+
+        if (recorded := recording.current()) is not None:
+            owners = [block, *(view.owner for view in views)]
+            writes = [a.passed.view.byte_range for a in bound if a.is_written and a.passed.view]
+            note, origin = partial(_note_writes, bound=bound), self._loader.bundle.digest
+            recorded.append(recording.Operation(issue, stream, owners, writes, note, origin))
+            return
         others = {view.stream for view in views if view.stream is not None} - {stream.handle}
         for other in others:
             self.device.order(stream.handle, other)
-        extents = arguments.extents_of(bound) if self.device.is_sanitizing else ()
-        loaded.function.launch(launch._geometry, stream.native, block.address, extents)
+        issue(stream)
         loaded.blocks.idle.append(block)
         for other in others:
             self.device.order(other, stream.handle)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import sys
 import threading
 import warnings
 from collections.abc import Callable, Sequence
@@ -121,6 +122,10 @@ class Kernels:
         self._context = context
         self._loader, self._kernels = program.on(context.backend)
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        """By reference: the receiver imports the bindings, and loads them on the same device."""
+        return _load_again, (type(self), self._context)
+
     def _set_constant(self, symbol: str, stream: Stream | None, value: object) -> None:
         """Without a stream, it waits for all streams before and after."""
         constant = next(c for c in self._loader.bundle.manifest.constants if c.symbol == symbol)
@@ -145,3 +150,8 @@ class Kernels:
                     f"raw pointer is launched as `module.unsafe.{kernel.declared.name}`"
                 )
             raise AttributeError(f"the module has no `{name}`{hint}", name=name, obj=self)
+
+
+def _load_again(kind: type, context: Context) -> Any:
+    module = sys.modules[kind.__module__].load(context)
+    return module if type(module) is kind else module.unsafe

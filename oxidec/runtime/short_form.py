@@ -7,7 +7,7 @@ from math import prod
 from typing import Any
 
 from oxidec.bundle.manifest import Instance, Kernel
-from oxidec.runtime import arguments, contract, generics, shortcut
+from oxidec.runtime import arguments, contract, generics, recording, shortcut
 from oxidec.runtime.arguments import Bound, Passed
 from oxidec.runtime.buffer import DeviceBuffer
 from oxidec.runtime.config import Extents, Geometry, LaunchConfig
@@ -36,7 +36,7 @@ class ShortForm:
             routes = self._routes.get(key, ())
         except TypeError:
             key, routes = None, ()
-        for attempt, geometry in routes:
+        for attempt, geometry in () if recording.active else routes:
             if attempt(None, geometry, values):
                 return
         route = self._launch_generally(values, grid, block, shared_bytes, keywords)

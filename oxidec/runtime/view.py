@@ -38,3 +38,12 @@ class View(Node):
                 return False
             expected *= extent
         return True
+
+    @property
+    def byte_range(self) -> tuple[int, int]:
+        """The lowest address of any element, and the bytes from there to the end of the highest."""
+        if self.strides is None or not self.size:
+            return self.address, self.size * self.dtype.itemsize
+        reaches = [(n - 1) * stride for n, stride in zip(self.shape, self.strides, strict=True)]
+        below = sum(reach for reach in reaches if reach < 0)
+        return self.address + below, sum(map(abs, reaches)) + self.dtype.itemsize

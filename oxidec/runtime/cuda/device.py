@@ -5,6 +5,7 @@ from __future__ import annotations
 import gc
 import threading
 from collections import deque
+from collections.abc import Callable
 from functools import lru_cache
 from typing import Any
 
@@ -76,6 +77,29 @@ class CudaDevice(Device):
             if error.status != "OUT_OF_MEMORY":
                 raise
             return None
+
+    def allocate_pinned(self, size: int) -> tuple[int, object]:
+        try:
+            pointer = self.context.call("cuMemHostAlloc", size, driver().CU_MEMHOSTALLOC_PORTABLE)
+        except DriverFailure as error:
+            if error.status != "OUT_OF_MEMORY":
+                raise
+            message = f"out of memory: {size} bytes cannot be pinned; use an ordinary array"
+            raise OutOfMemory(message) from None
+        return int(pointer), Resource(self.context, pointer, "cuMemFreeHost")
+
+    def build_graph(self, issue: Callable[[int], None]) -> Callable[[int], None]:
+        call = self.context.call
+        stream, _owner = self.new_stream()
+        mode = driver().CUstreamCaptureMode.CU_STREAM_CAPTURE_MODE_RELAXED
+        call("cuStreamBeginCapture", stream, mode)
+        try:
+            issue(stream)
+        finally:
+            graph = Resource(self.context, call("cuStreamEndCapture", stream), "cuGraphDestroy")
+        handle = call("cuGraphInstantiate", graph.handle, 0)
+        executable = Resource(self.context, handle, "cuGraphExecDestroy")
+        return lambda target: call("cuGraphLaunch", executable.handle, target)
 
     def copy(self, destination: int, source: int, size: int, stream: int) -> None:
         self.context.call("cuMemcpyAsync", destination, source, size, stream)
