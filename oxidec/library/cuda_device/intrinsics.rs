@@ -14,3 +14,14 @@
 
 /// The block's dynamic shared memory, aligned to at least `ALIGN`.
 #[intrinsic] pub fn gpu_dynamic_shared<const ALIGN: usize>() -> *mut u8;
+
+/// `format` is C's, with the conversion `v` for whichever suits the type. `arguments` is a tuple.
+#[intrinsic] pub fn gpu_printf<A>(format: &'static str, arguments: A) -> i32;
+
+/// `Out` and `In` are tuples. `In` starts with the present values of the operands that are both.
+#[intrinsic]
+pub unsafe fn gpu_asm<Out, In, const PURE: bool, const CONVERGENT: bool>(template: &'static str, constraints: &'static str, inputs: In) -> Out;
+
+/// Where `pointer`, which points into the block's shared memory, is within it.
+#[instruction(ptx = "{ .reg .u64 offset; cvta.to.shared.u64 offset, $1; cvt.u32.u64 $0, offset; }", pure)]
+pub fn gpu_shared_offset(pointer: *const u8) -> u32;

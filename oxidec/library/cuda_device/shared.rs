@@ -46,3 +46,7 @@ impl<T, const ALIGN: usize> DynamicSharedArray<T, ALIGN> {
 
 #[inline(always)] pub fn dynamic_smem_size() -> u32 { gpu_register::<13>() }
 #[inline(always)] pub fn total_smem_size() -> u32 { gpu_register::<14>() }
+
+/// The address that instructions on the `.shared` space take for `pointer`.
+#[inline(always)]
+pub unsafe fn cvta_generic_to_shared_offset(pointer: *const u8) -> u64 { crate::intrinsics::gpu_shared_offset(pointer) as u64 }

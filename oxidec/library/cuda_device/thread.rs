@@ -24,6 +24,15 @@ registers! {
 #[inline(always)]
 pub fn sync_threads() { gpu_block_barrier() }
 
+/// Asks that the innermost loop around the call be unrolled `N` times, or fully for 0.
+#[doc(hidden)]
+#[intrinsic]
+pub fn __unroll_config<const N: u32>() {}
+
+/// The thread's position in its block, with x running fastest.
+#[inline(always)]
+pub(crate) fn rank_in_block() -> u32 { (threadIdx_z() * blockDim_y() + threadIdx_y()) * blockDim_x() + threadIdx_x() }
+
 /// One index a thread of a one-dimensional launch.
 pub enum Index1D {}
 /// Row-major indexes, with `ROW_STRIDE` elements a row.

@@ -6,6 +6,6 @@ extern crate core;
 extern crate cuda_device;
 
 pub use cuda_device::{
-    cluster_launch, constant, convergent, cooperative_launch, cuda_module, device, kernel, launch_bounds,
-    launch_contract, pure, readonly,
+    cluster_launch, constant, convergent, cooperative_launch, cuda_module, device, gpu_printf, kernel,
+    launch_bounds, launch_contract, ptx_asm, pure, readonly,
 };

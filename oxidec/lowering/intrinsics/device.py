@@ -27,6 +27,9 @@ def _dynamic_shared(call: IntrinsicCall) -> Value:
 
 
 INTRINSICS: dict[str, Intrinsic] = {
+    "__unroll_config": lambda call: (
+        call.builder.emit(ops.UnrollHint(call.generics[0].head)).results
+    ),
     "gpu_register": _register,
     "gpu_block_barrier": lambda call: call.builder.emit(gpu.Barrier("block")).results,
     "gpu_grid_barrier": lambda call: call.builder.emit(gpu.Barrier("grid")).results,

@@ -2,22 +2,29 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator
 
 from oxidec.diagnostics.diagnostic import FatalError, error
 from oxidec.lowering import instructions, panics, values
 from oxidec.lowering.intrinsics.call import Intrinsic, IntrinsicCall
-from oxidec.lowering.shapes import is_signed
 from oxidec.lowering.values import Data
-from oxidec.mir.consteval.memory import Pointer, literal_allocation
-from oxidec.pliron_like.core.types import F64, I32
 from oxidec.pliron_like.core.values import Value
 from oxidec.pliron_like.dialects import gpu
-from oxidec.pliron_like.dialects import mir as ops
 from oxidec.typeck import ty as types
 from oxidec.typeck.printing import show
 
 _REGISTER_BITS = {"h": 16, "r": 32, "l": 64, "q": 128, "f": 32, "d": 64}
+_NATURAL_CONVERSIONS = {"i64": "lld", "u64": "llu", "f64": "f"}
+_ARCHITECTURES = (
+    (r"\btcgen05\.", 100, True),
+    (r"\b(wgmma|setmaxnreg)\.", 90, True),
+    (r"\b(cp\.(reduce\.)?async\.bulk|mapa|elect|stmatrix|multimem|griddepcontrol)\.", 90, False),
+    (r"[%.:]n?cluster|\.(try_wait|expect_tx|proxy\.async)\b", 90, False),
+    (r"\.(e4m3|e5m2)", 89, False),
+)
+"""Signs that inline PTX needs an architecture, newest first, and whether it needs that very one."""
+_ISA_OF_NEWER_INSTRUCTIONS = 87
 
 
 def _operands(call: IntrinsicCall, data: Data) -> Iterator[Data]:
@@ -30,23 +37,21 @@ def _operands(call: IntrinsicCall, data: Data) -> Iterator[Data]:
 
 
 def _printf(call: IntrinsicCall) -> Value:
-    format_, arguments = call.arguments
-    promoted = [_promoted(call, argument) for argument in _operands(call, arguments)]
-    return call.builder.value(gpu.Printf(panics.known_text(call.frame, format_), promoted))
+    """The macro has already cast each argument to what C passes to a variadic function."""
+    arguments = list(_operands(call, call.arguments[1]))
+    remaining = iter(arguments)
 
+    def chosen(conversion: re.Match[str]) -> str:
+        taken = [next(remaining) for _ in range(conversion[0].count("*") + (conversion[0] != "%%"))]
+        if conversion[0][-1] != "v":
+            return conversion[0]
+        return conversion[0][:-1] + _NATURAL_CONVERSIONS[show(taken[-1].shape.ty)]
 
-def _promoted(call: IntrinsicCall, argument: Data) -> Value:
-    """As C passes it to a variadic function."""
-    builder, ty = call.builder, argument.shape.ty
-    if isinstance(ty, types.Ref) and ty.pointee is types.STR:
-        text = panics.known_text(call.frame, argument).encode()
-        return call.frame.address_of(Pointer(literal_allocation(text + b"\0"), 0))
-    if len(argument.shape.types) != 1 or argument.shape.layout.size > F64.size:
-        raise call.frame.refusal(f"printing a `{show(ty)}` on a device")
-    (value,) = values.leaves_of(builder, argument)
-    if value.type.kind == "float":
-        return value if value.type is F64 else builder.value(ops.FloatCast(value, F64))
-    return builder.resize(value, I32, signed=is_signed(ty)) if value.type.size < I32.size else value
+    text = re.sub(
+        r"%%|%[^a-zA-Z]*[a-zA-Z]", chosen, panics.known_text(call.frame, call.arguments[0])
+    )
+    scalars = [values.leaves_of(call.builder, argument)[0] for argument in arguments]
+    return call.builder.value(gpu.Printf(text, scalars))
 
 
 def _mistake(call: IntrinsicCall, message: str) -> FatalError:
@@ -82,14 +87,24 @@ def _assembly(call: IntrinsicCall) -> Data:
     inputs += tied
     constraints = [*["=" + c[1:] for c in outputs], *[c for c, _ in inputs], *clobbers]
     is_pure, is_convergent = (bool(flag.head) for flag in call.generics[-2:])
+    sm, is_specific = _architecture(template)
     spec = gpu.InstructionSpec(
         "ptx_asm!",
         ptx=_llvm_template(call, template, names) or " ",
         constraints=",".join(constraints),
+        sm=sm,
+        arch_specific=is_specific,
+        isa=_ISA_OF_NEWER_INSTRUCTIONS if sm else 0,
         convergent=is_convergent,
         pure=is_pure,
     )
     return instructions.emit(frame, spec, [operand for _, operand in inputs], call.output)
+
+
+def _architecture(template: str) -> tuple[int, bool]:
+    code = re.sub(r"//.*|/\*[\s\S]*?\*/", "", template)
+    needs = ((sm, is_specific) for sign, sm, is_specific in _ARCHITECTURES if re.search(sign, code))
+    return next(needs, (0, False))
 
 
 def _check_width(call: IntrinsicCall, constraint: str, widths: list[int]) -> None:

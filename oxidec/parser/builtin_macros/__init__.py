@@ -7,7 +7,7 @@ from collections.abc import Callable
 from oxidec.diagnostics.diagnostic import FatalError, error, limit_passed
 from oxidec.diagnostics.span import Expansion, Span
 from oxidec.parser import cfg
-from oxidec.parser.builtin_macros import formatting
+from oxidec.parser.builtin_macros import device, formatting
 from oxidec.parser.builtin_macros.call import AlreadyReported, Call, MacroHost, split_expressions
 from oxidec.parser.builtin_macros.paste import paste
 from oxidec.parser.lexer import tokenize
@@ -150,6 +150,7 @@ _MACROS: dict[str, Callable[[Call], Trees]] = {
     "file": _file,
     "format_args": formatting.format_args,
     "format_args_nl": formatting.format_args_with_newline,
+    "gpu_printf": device.gpu_printf,
     "include": _include,
     "include_bytes": _include_bytes,
     "include_str": _include_str,
@@ -159,5 +160,6 @@ _MACROS: dict[str, Callable[[Call], Trees]] = {
     "option_env": _option_env,
     "panic": formatting.panic,
     "paste": paste,
+    "ptx_asm": device.ptx_asm,
     "stringify": _stringify,
 }

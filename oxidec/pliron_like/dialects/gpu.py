@@ -110,6 +110,8 @@ class InstructionSpec(Record):
     arch_specific: bool = False
     convergent: bool = False
     pure: bool = False
+    isa: int = 0
+    """The oldest version of PTX that has it, where that is newer than its architecture: 87 is 8.7."""
 
 
 class Instruction(Op, name="gpu.instruction"):
