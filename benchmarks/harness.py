@@ -38,8 +38,8 @@ def tool(name: str) -> str:
 def library(name: str) -> Any:
     try:
         return importlib.import_module(name)
-    except ImportError:
-        raise Unavailable(f"needs the package {name}") from None
+    except ImportError as missing:
+        raise Unavailable(f"needs the package {missing.name}") from None
 
 
 def gpu_torch() -> Any:

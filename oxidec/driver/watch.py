@@ -1,4 +1,4 @@
-"""`build --watch`. It polls, which works on every file system and misses no editor's way to save."""
+"""`build --watch`. It polls, which works on every file system and with every editor."""
 
 from __future__ import annotations
 
