@@ -1,13 +1,28 @@
-"""The borrow checker: moves, mutability, regions and loans, on MIR."""
+"""The borrow checker: moves, mutability, regions and loans, on MIR.
+
+It follows rustc's non-lexical lifetimes, so that both accept the same programs:
+
+1. `accesses` lists what each body does to its places.
+2. `moves` and `mutability` find the accesses that are wrong whatever is borrowed.
+3. `regions` gives every reference a region, and works out how long each must last.
+4. `loans` finds the accesses that a borrow forbids while its region lasts.
+
+Those modules yield findings as data; `errors` words them. Nothing later depends on regions.
+"""
 
 from __future__ import annotations
 
+from collections.abc import Iterator
+
+from oxidec.borrowck import lints
 from oxidec.borrowck.accesses import BodyFacts
-from oxidec.borrowck.errors.moves import illegal_moves, missing_value
+from oxidec.borrowck.errors.moves import illegal_moves, missing_value, unsized_move
 from oxidec.borrowck.errors.mutability import illegal_mutations
-from oxidec.borrowck.moves import check_moves
+from oxidec.borrowck.moves import check_moves, unsized_moves
 from oxidec.borrowck.mutability import check_mutability
+from oxidec.borrowck.nll import check_regions
 from oxidec.borrowck.variables import Variables
+from oxidec.diagnostics.diagnostic import Diagnostic
 from oxidec.mir.build import mir_built
 from oxidec.resolve.defs import Def
 
@@ -19,12 +34,25 @@ def check_body(root: Def) -> None:
     variables = Variables(root)
     if any(mir_built(definition).has_errors for definition in variables.bodies):
         return
-    for definition in variables.bodies:
-        facts = BodyFacts(mir_built(definition), variables)
-        missing, illegal = check_moves(facts)
-        for diagnostic in (
-            *[missing_value(facts, each) for each in missing],
-            *illegal_moves(facts, illegal),
-            *illegal_mutations(facts, list(check_mutability(facts))),
-        ):
-            root.crate.sink.emit(diagnostic)
+    bodies = {each: BodyFacts(mir_built(each), variables) for each in variables.bodies}
+    diagnostics = [each for facts in bodies.values() for each in _check_places(facts)]
+    diagnostics += check_regions(root, bodies)
+    diagnostics += _lint(root, variables, list(bodies.values()))
+    for diagnostic in diagnostics:
+        root.crate.sink.emit(diagnostic)
+
+
+def _check_places(facts: BodyFacts) -> Iterator[Diagnostic]:
+    missing, illegal = check_moves(facts)
+    yield from (missing_value(facts, each) for each in missing)
+    yield from illegal_moves(facts, illegal)
+    yield from (unsized_move(facts, each) for each in unsized_moves(facts))
+    yield from illegal_mutations(facts, list(check_mutability(facts)))
+
+
+def _lint(root: Def, variables: Variables, bodies: list[BodyFacts]) -> Iterator[Diagnostic]:
+    initialized = {each for facts in bodies for each in lints.initialized_variables(facts)}
+    yield from lints.unused_mut(variables, initialized)
+    yield from lints.unused_variables(root, variables)
+    for facts in bodies:
+        yield from lints.unused_assignments(facts)

@@ -97,7 +97,7 @@ class _Gatherer:
             each.variable is not None or each.role == "eternal" or has_regions(each.ty)
             for each in body.locals
         ]
-        self._is_watched[1 : body.arg_count + 1] = [True] * body.arg_count
+        self._is_watched[: body.arg_count + 1] = [True] * (body.arg_count + 1)
         self._point = 0
         self._replaced: dict[mir.Place, Span] = {}
         for block in body.blocks:

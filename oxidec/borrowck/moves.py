@@ -13,6 +13,7 @@ from oxidec.mir.dataflow.initialization import Initialization, after
 from oxidec.mir.dataflow.move_paths import Event, IllegalMove, MoveData, MovePath, array_elements
 from oxidec.mir.types import has_destructor, is_union
 from oxidec.support.node import Node
+from oxidec.typeck.traits import is_sized, param_env
 from oxidec.typeck.ty import FnDef
 
 _NEED_NO_VALUE = STORAGE | {"drop", "replace", "mention"}
@@ -49,6 +50,14 @@ def check_moves(facts: BodyFacts) -> tuple[list[MissingValue], list[IllegalMove]
         return [], []
     data = MoveData(facts.body, is_tracked)
     return _Finder(facts, data).run() if data.paths else [], data.illegal_moves
+
+
+def unsized_moves(facts: BodyFacts) -> Iterator[Access]:
+    body = facts.body
+    for access in facts.accesses:
+        is_part = access.kind == "move" and access.place.projections
+        if is_part and not is_sized(body.type_of(access.place), param_env(body.definition)):
+            yield access
 
 
 class _Finder:
@@ -116,8 +125,8 @@ class _Finder:
                         yield base, path
 
     def _is_ever_moved(self, local: int) -> bool:
-        """The end of its storage counts, so any union variable may be written field by field."""
-        return any(each.kind in ("move", "dead") for each in self._facts.by_local[local])
+        """Writing one field makes a moved union whole again."""
+        return any(each.kind == "move" for each in self._facts.by_local[local])
 
     def _record(self, access: Access, used: mir.Place, path: MovePath) -> None:
         """Keeps one finding for each variable without a value, and one for each set of moves."""

@@ -67,10 +67,11 @@ def _immutable_prefix(
     capture, capture_depth = facts.capture_in(place) or (None, -1)
     for depth in range(len(place.projections), 0, -1):
         if capture is not None and depth == capture_depth and not needs_only_uniqueness:
-            if not capture.is_mutable:
-                return prefix(place, depth)
-            if None not in capture.projections:
+            # Whether a pointer on the way allows the change is checked where it is captured.
+            if not any(isinstance(ty, Pointer) for ty in facts.variables.types_along(capture)):
                 _note_mutated(facts, capture.variable)
+                if not capture.is_mutable:
+                    return prefix(place, depth)
         base = type_before(body, place, depth - 1)
         if isinstance(base, Pointer):
             if not base.is_mutable:

@@ -3,9 +3,12 @@
 from __future__ import annotations
 
 from oxidec.mir.thir_walk import bindings_of, patterns_of, walk
+from oxidec.mir.types import field_types, pointee_of
 from oxidec.resolve.defs import Def, Local
 from oxidec.typeck import thir
 from oxidec.typeck.body import thir_body
+from oxidec.typeck.traits import param_env
+from oxidec.typeck.ty import Ty
 
 
 class Variables:
@@ -25,6 +28,19 @@ class Variables:
             for param in body.params:
                 self._declare(param.pattern)
             self._scan(body.value)
+
+    def types_along(self, capture: thir.Capture) -> list[Ty]:
+        """The types to which the capture's projections are applied."""
+        if not capture.projections:
+            return []
+        types, env = (
+            [self.declared[capture.variable].variable_ty],
+            param_env(capture.variable.owner),
+        )
+        for index in capture.projections[:-1]:
+            base = types[-1]
+            types.append(pointee_of(base) if index is None else field_types(base, 0, env)[index])
+        return types
 
     def _declare(self, pattern: thir.Pat) -> None:
         for binding in bindings_of(pattern):

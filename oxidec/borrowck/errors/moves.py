@@ -240,6 +240,6 @@ def _advise_on_illegal_move(
         diagnostic.suggest("clone it, if a copy will do", move.span, cloned)
 
 
-def unsized_move(ty: Ty, span: Span) -> Diagnostic:
-    message = f"cannot move a value of type `{show(ty)}`"
-    return error("E0161", message, span, "its size is not known at compile time")
+def unsized_move(facts: BodyFacts, move: Access) -> Diagnostic:
+    message = f"cannot move a value of type `{show(facts.body.type_of(move.place))}`"
+    return error("E0161", message, move.span, "its size is not known at compile time")

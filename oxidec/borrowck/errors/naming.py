@@ -5,11 +5,10 @@ from __future__ import annotations
 from oxidec.borrowck.accesses import BodyFacts
 from oxidec.borrowck.places import type_before
 from oxidec.mir import body as mir
-from oxidec.mir.types import field_types, pointee_of
+from oxidec.mir.types import pointee_of
 from oxidec.resolve.defs import Def, DefKind
 from oxidec.typeck import thir
 from oxidec.typeck.collect import adt_def
-from oxidec.typeck.traits import param_env
 from oxidec.typeck.ty import Adt, FnDef, Ty
 
 _Step = str | None
@@ -58,15 +57,8 @@ def _field(base: Ty, variant: int, index: int) -> str:
 
 
 def _captured_steps(facts: BodyFacts, capture: thir.Capture) -> list[_Step]:
-    binding = facts.variables.declared.get(capture.variable)
-    if binding is None:
-        return []
-    ty, env = binding.variable_ty, param_env(facts.body.definition)
-    steps: list[_Step] = []
-    for index in capture.projections:
-        steps.append(None if index is None else _field(ty, 0, index))
-        ty = pointee_of(ty) if index is None else field_types(ty, 0, env)[index]
-    return steps
+    steps = zip(facts.variables.types_along(capture), capture.projections, strict=True)
+    return [None if index is None else _field(base, 0, index) for base, index in steps]
 
 
 def binding_of(facts: BodyFacts, place: mir.Place) -> thir.BindingPat | None:

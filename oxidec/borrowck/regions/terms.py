@@ -12,7 +12,8 @@ from typing import TypeVar
 from oxidec.resolve.defs import Def
 from oxidec.typeck.collect import fn_sig, generics_of, opaque_captures
 from oxidec.typeck.query import query
-from oxidec.typeck.traits import fn_trait_kind
+from oxidec.typeck.traits import alias_bounds, fn_trait_kind
+from oxidec.typeck.traits.env import empty_env
 from oxidec.typeck.ty import (
     ERASED,
     HAS_PARAM,
@@ -23,6 +24,7 @@ from oxidec.typeck.ty import (
     FnDef,
     FnPtr,
     Opaque,
+    Outlives,
     Param,
     Projection,
     Region,
@@ -141,3 +143,10 @@ def signature_of(callee: Term) -> FnPtr:
         if args[index] is ERASED:
             args[index] = BoundRegion.make((callee.head, index, params[index].name))
     return substitute(fn_sig(callee.head), args)
+
+
+def declared_outlives(alias: Term) -> list[Term]:
+    """The regions that an associated or opaque type outlives by its own bounds."""
+    declared = alias_bounds(alias, empty_env(alias.head.crate))
+    bounds = (bound for bound in declared if type(bound) is Outlives)
+    return list(dict.fromkeys(bound.args[1] for bound in bounds if bound.args[0] is alias))

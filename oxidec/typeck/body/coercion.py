@@ -102,7 +102,7 @@ def _coerce_pointer(
         return None
     if _unsizes(fcx, source.pointee, target.pointee, expr.span):
         thin = _convert_pointer(fcx, expr, source, target, False)
-        return thir.Coerce(expr.span, target, "unsize", thin)
+        return thir.Coerce(_value_span(expr), target, "unsize", thin)
     if type(target) is RawPtr:
         if not fcx.unify(source.pointee, target.pointee):
             return None
@@ -139,7 +139,14 @@ def reborrow(
     may_capture = fcx.frame.mentioned and type(expr) in (thir.VarRef, thir.Field, thir.Deref)
     if not source.is_mutable and not may_capture:
         return expr
-    return autoref(fcx, thir.Deref(expr.span, source.pointee, expr), mutable, two_phase)
+    return autoref(fcx, thir.Deref(_value_span(expr), source.pointee, expr), mutable, two_phase)
+
+
+def _value_span(expr: thir.Expr) -> Span:
+    """A block's value is its tail, which is where an error about its lifetime belongs."""
+    while type(expr) is thir.Block and expr.tail is not None:
+        expr = expr.tail
+    return expr.span
 
 
 def _mentions_unsized(fcx: FnCtxt, ty: Ty) -> bool:
@@ -166,7 +173,7 @@ def _coerce_smart_pointer(fcx: FnCtxt, expr: thir.Expr, source: Ty, target: Ty) 
     if not fcx.may_hold(goal):
         return None
     fcx.obligations.register(goal, Cause(expr.span))
-    return thir.Coerce(expr.span, target, "unsize", expr)
+    return thir.Coerce(_value_span(expr), target, "unsize", expr)
 
 
 def signature_of(fcx: FnCtxt, ty: Ty, span: Span) -> FnPtr:
