@@ -27,6 +27,11 @@ lint: $(READY)
 bless: $(READY)
 	$(BIN)/python -m pytest -q tests/ui --bless
 
+# Compares with rustc on generated programs, and feeds the parser mutated ones.
+fuzz: $(READY)
+	$(BIN)/python -m fuzz
+	OXIDEC_FUZZ_SCALE=20 $(BIN)/python -m pytest -q tests/parser/test_fuzz.py
+
 bench: $(READY)
 	$(BIN)/python -m benchmarks
 

@@ -1,7 +1,7 @@
 """Runs the code in the README and the docs, a page at a time and in order.
 
 A `rust` block is a whole file and must compile; if it has kernels, the `python` blocks after it
-import it as `kernels`. `rust compile_fail,CODE` must fail with that code. `ignore` marks a fragment.
+import it as `kernels`. `rust compile_fail,CODE` must fail so. `ignore` marks a fragment.
 """
 
 import importlib.util

@@ -1,0 +1,1 @@
+"""Seeded program generators, and their comparison with rustc."""
