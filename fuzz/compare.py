@@ -1,4 +1,4 @@
-"""Puts a batch of generated programs through rustc and through oxidec, and lists the differences."""
+"""Puts a batch of generated programs through rustc and oxidec, and lists the differences."""
 
 from __future__ import annotations
 

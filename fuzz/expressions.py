@@ -8,51 +8,12 @@ from random import Random
 
 from fuzz.types import BOOL, FLOATS, INTS, U32, U64, Type
 
-_SAME_TYPE_METHODS = [
-    "wrapping_add",
-    "wrapping_sub",
-    "wrapping_mul",
-    "saturating_add",
-    "saturating_sub",
-    "saturating_mul",
-    "min",
-    "max",
-    "midpoint",
-]
-_CHECKED_METHODS = ["add", "sub", "mul", "div", "rem", "div_euclid", "rem_euclid"]
-_BIT_COUNTS = ["count_ones", "count_zeros", "leading_zeros", "trailing_zeros", "leading_ones"]
-_FLOAT_METHODS = [
-    "abs",
-    "floor",
-    "ceil",
-    "round",
-    "trunc",
-    "sqrt",
-    "fract",
-    "round_ties_even",
-    "recip",
-]
-_FLOAT_VALUES = [
-    "0.0",
-    "-0.0",
-    "1.0",
-    "0.1",
-    "-2.5",
-    "0.5",
-    "1e-40",
-    "3e38",
-    "16777217.0",
-    "255.5",
-    "-1e10",
-]
-_ADAPTERS = [
-    ".rev()",
-    ".skip(1)",
-    ".take(3)",
-    ".step_by(2)",
-    ".filter(|&v|v&1==0)",
-    ".map(|v|v>>1)",
-]
+_SAME_TYPE_METHODS = "wrapping_add wrapping_sub wrapping_mul saturating_add saturating_sub saturating_mul min max midpoint".split()
+_CHECKED_METHODS = "add sub mul div rem div_euclid rem_euclid".split()
+_BIT_COUNTS = "count_ones count_zeros leading_zeros trailing_zeros leading_ones".split()
+_FLOAT_METHODS = "abs floor ceil round trunc sqrt fract round_ties_even recip".split()
+_FLOAT_VALUES = "0.0 -0.0 1.0 0.1 -2.5 0.5 1e-40 3e38 16777217.0 255.5 -1e10".split()
+_ADAPTERS = ".rev() .skip(1) .take(3) .step_by(2) .filter(|&v|v&1==0) .map(|v|v>>1)".split()
 
 
 class Expressions:
