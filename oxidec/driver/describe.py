@@ -7,6 +7,7 @@ from collections.abc import Iterable
 from oxidec.bundle import manifest
 from oxidec.driver.device import DeviceCode, LoweredKernel
 from oxidec.driver.host_layout import doc_of, host_layout
+from oxidec.mir.consteval.constants import static_type
 from oxidec.pliron_like.analysis.effects import KernelEffects, kernel_effects
 from oxidec.pliron_like.dialects import gpu
 from oxidec.simt.kernels import Kernel
@@ -59,7 +60,7 @@ def describe_instance(
 def describe_constants(code: DeviceCode) -> tuple[manifest.Constant, ...]:
     constants = []
     for static, variable in code.program.statics.items():
-        layout = host_layout(type_of(static).args[0]) if variable.space == "constant" else None
+        layout = host_layout(static_type(static).args[0]) if variable.space == "constant" else None
         if layout is not None:
             constants.append(
                 manifest.Constant(static.name, variable.name, layout, doc_of(static.node))

@@ -69,17 +69,17 @@ pub unsafe fn mbarrier_arrive_and_wait(barrier: *const Barrier) { unsafe { mbarr
 
 /// Each arrives, and holds the phase open until copies have delivered `bytes` more.
 macro_rules! expecting_arrivals {
-    ($($name:ident $text:literal;)*) => { $(
+    ($($name:ident $text:literal $isa:literal;)*) => { $(
         #[instruction(
             ptx("{ .reg .u64 at; cvta.to.shared.u64 at, $1; mbarrier.arrive.expect_tx.", $text, ".shared::cta.b64 $0, [at], $3; }"),
-            sm = 90,
+            sm = 90, isa = $isa,
         )]
         pub unsafe fn $name(barrier: *const Barrier, unused: u32, bytes: u32) -> u64;
     )* };
 }
 expecting_arrivals! {
-    mbarrier_arrive_expect_tx "release.cta";
-    mbarrier_arrive_expect_tx_cluster "relaxed.cluster";
+    mbarrier_arrive_expect_tx "release.cta" 0;
+    mbarrier_arrive_expect_tx_cluster "relaxed.cluster" 86;
 }
 
 /// `address` is another block's barrier: a mapped pointer, or an offset in the cluster's shared memory.

@@ -52,7 +52,7 @@ pub use barrier::{
     TmaBarrier0, TmaBarrier1, TmaBarrierHandle, Uninit,
 };
 pub use constant::{ConstantMemory, ConstantMemoryValue};
-pub use cusimd::{CuSimd, Float2, Float4};
+pub use cusimd::{CuSimd, Float2, Float4, TmemRegs4, TmemRegs32};
 pub use disjoint::{DisjointSlice, SpaceLayout};
 pub use fence::*;
 pub use packed::{bf16, bf16x2, f16, f16x2};

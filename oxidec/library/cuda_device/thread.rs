@@ -131,6 +131,7 @@ pub fn warp_index<'kernel>() -> Option<ThreadIndex<'kernel, WarpIndex>> {
 
 /// What `#[kernel(launch_context = name)]` declares: the contract's facts, as a type.
 /// `DOMAIN` is 0 without a contract.
+#[launch_context]
 pub struct LaunchContext<'kernel, const DOMAIN: u8, const U32_COORDINATES: bool>(PhantomData<&'kernel ()>);
 
 #[doc(hidden)]

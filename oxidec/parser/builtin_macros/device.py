@@ -108,7 +108,8 @@ def ptx_asm(call: Call) -> Trees:
     flags = f"{is_pure}, {'may_diverge' not in options}".lower()
     addresses, targets, inputs = _places_and_values(call, operands)
     return call.quote(
-        f"{{ $addresses $targets = $crate::intrinsics::gpu_asm::<_, _, {flags}>($t, $c, $inputs); }}",
+        "{ $addresses $targets = $crate::intrinsics::gpu_asm::<_, _, $flags>($t, $c, $inputs); }",
+        flags=call.quote(flags),
         addresses=addresses,
         targets=_tuple(call, targets),
         t=call.quote.string(template),

@@ -111,7 +111,7 @@ class InstructionSpec(Record):
     convergent: bool = False
     pure: bool = False
     isa: int = 0
-    """The oldest version of PTX that has it, where that is newer than its architecture: 87 is 8.7."""
+    """The oldest PTX that has it, where that is newer than its architecture: 87 is 8.7."""
 
 
 class Instruction(Op, name="gpu.instruction"):

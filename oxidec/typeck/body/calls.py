@@ -136,14 +136,24 @@ def _call_function(
         return fcx.error_expr(expr.span, unsupported("calls of variadic functions", expr.span))
     signature = signature_of(fcx, ty, callee.span)
     output = signature.output
-    args = check_arguments(
-        fcx, expr.args, signature.inputs, output, expected, callee.span, function
-    )
+    given = expr.args
+    if function and len(given) > len(signature.inputs) and _passes_context(fcx, function, given):
+        given = given[:-1]
+    args = check_arguments(fcx, given, signature.inputs, output, expected, callee.span, function)
     if function and type(callee) is thir.FnItem and type(function.node) is not ast.Fn:
         index = adt_def(function).variant_of(function).index
         value = thir.AdtExpr(expr.span, output, index, list(enumerate(args)), is_call=True)
         return ascribe(value, Adt.make(output.head, callee.written_args or output.args))
     return thir.Call(expr.span, fcx.shallow(output), callee, args, "call", callee.span)
+
+
+def _passes_context(fcx: FnCtxt, function: Def, args: Sequence[ast.Expr]) -> bool:
+    """cuda-oxide has a kernel that calls another pass its launch context last. Ours needs none."""
+    if type(args[-1]) is not ast.PathExpr or not function.attribute("kernel"):
+        return False
+    ty = fcx.shallow(fcx.check(args[-1]).ty)
+    pointee = fcx.shallow(ty.pointee) if type(ty) is Ref else None
+    return type(pointee) is Adt and bool(pointee.definition.attribute("launch_context"))
 
 
 def _strongest_call_trait(fcx: FnCtxt, ty: Ty) -> int | None:

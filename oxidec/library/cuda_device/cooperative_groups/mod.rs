@@ -31,7 +31,7 @@ pub struct Cluster(());
 
 impl ThreadGroup for ThreadBlock {
     #[inline(always)] fn size(&self) -> u32 { blockDim_x() * blockDim_y() * blockDim_z() }
-    #[inline(always)] fn thread_rank(&self) -> u32 { (threadIdx_z() * blockDim_y() + threadIdx_y()) * blockDim_x() + threadIdx_x() }
+    #[inline(always)] fn thread_rank(&self) -> u32 { rank_in_block() }
     #[inline(always)] fn sync(&self) { sync_threads() }
 }
 
