@@ -13,7 +13,7 @@ from oxidec.nvptx.libdevice import link_libdevice
 from oxidec.nvptx.requirements import PTX_VERSIONS, check_module
 from oxidec.pliron_like.analysis.effects import static_shared_bytes
 from oxidec.pliron_like.core.ir import Module
-from oxidec.pliron_like.dialects import gpu
+from oxidec.pliron_like.dialects import gpu, mir
 from oxidec.pliron_like.passes.clone import clone_module
 from oxidec.pliron_like.to_llvm import engine
 from oxidec.pliron_like.to_llvm.export import export_module
@@ -22,13 +22,13 @@ _TRIPLE = "nvptx64-nvidia-cuda"
 
 
 def emit_ptx(module: Module, options: Options, kernels: list[str] | None) -> PtxImage:
-    machine = _machine(options.target)
     own = clone_module(
         symbol
         for symbol in module.symbols.values()
         if symbol.is_root()
         and (kernels is None or symbol.name in kernels or not isinstance(symbol, gpu.Kernel))
     )
+    machine = _machine(options.target, _newest_instruction(own))
     # LLVM ends the whole process for some of what the check refuses.
     sink = DiagnosticSink()
     check_module(own, options.target, sink)
@@ -45,12 +45,18 @@ def emit_ptx(module: Module, options: Options, kernels: list[str] | None) -> Ptx
     return PtxImage(machine.emit_assembly(compiled), text, sites, shared_bytes)
 
 
-def _machine(target: str) -> Any:
+def _newest_instruction(module: Module) -> int:
+    """The PTX version that its instructions need."""
+    ops = (op for function in module.all(mir.Function) for op in function.body.ops())
+    return max((op.spec.isa for op in ops if isinstance(op, gpu.Instruction)), default=0)
+
+
+def _machine(target: str, least_version: int) -> Any:
     """A new one each time, since a machine numbers its calls and the numbers show in the text."""
     if target not in PTX_VERSIONS:
         known = f"the targets are {', '.join(PTX_VERSIONS)}"
         raise FatalError(unsupported(f"the target `{target}`", None).note(known))
     binding.initialize_all_targets()
     binding.initialize_all_asmprinters()
-    features = f"+ptx{PTX_VERSIONS[target]}"
+    features = f"+ptx{max(PTX_VERSIONS[target], least_version)}"
     return binding.Target.from_triple(_TRIPLE).create_target_machine(target, features, opt=3)

@@ -143,7 +143,9 @@ def _instruction(b: FunctionBuilder, op: gpu.Instruction) -> Lowered:
     ]
     if not spec.pure and "~{memory}" not in constraints:
         constraints.append("~{memory}")
-    attributes = "nounwind" + " convergent" * spec.convergent + " memory(none)" * spec.pure
+    attributes = (
+        "nounwind" + " convergent" * spec.convergent + " willreturn memory(none)" * spec.pure
+    )
     types = packed_types(held[:count])
     assembly = llvm.InlineAsm(
         arguments, types, spec.ptx, ",".join(constraints), not spec.pure, attributes

@@ -1,7 +1,7 @@
 """The types of values. They are interned, so `is` compares them.
 
 Integers have no sign: ops do. Pointers are opaque and 64 bits wide. Only the `llvm` dialect has
-structs, and pointers into a particular address space.
+structs, vectors, and pointers into a particular address space.
 """
 
 from __future__ import annotations
@@ -9,7 +9,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import Literal
 
-Kind = Literal["integer", "float", "pointer", "struct"]
+Kind = Literal["integer", "float", "pointer", "struct", "vector"]
 
 _BY_NAME: dict[str, Type] = {}
 
@@ -44,6 +44,11 @@ def pointer_type(address_space: int) -> Type:
 def struct_type(fields: Sequence[Type]) -> Type:
     name = f"<{', '.join(field.name for field in fields)}>"
     return _BY_NAME.get(name) or Type(name, "struct", 0, tuple(fields))
+
+
+def vector_type(element: Type, count: int) -> Type:
+    name = f"{element.name}x{count}"
+    return _BY_NAME.get(name) or Type(name, "vector", count * element.bits, (element,) * count)
 
 
 def type_named(name: str) -> Type | None:

@@ -88,14 +88,16 @@ class Select(Op, name="llvm.select", traits=PURE):
 
 
 class ExtractValue(Op, name="llvm.extractvalue", traits=PURE):
-    aggregate: Value = operand("struct")
+    """Of a struct or a vector."""
+
+    aggregate: Value = operand()
     index: int = attribute()
     type: Type = attribute()
     value: Value = result(like="type")
 
 
 class InsertValue(Op, name="llvm.insertvalue", traits=PURE):
-    aggregate: Value = operand("struct")
+    aggregate: Value = operand()
     element: Value = operand()
     index: int = attribute()
     value: Value = result(like="aggregate")

@@ -3,13 +3,16 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
+from typing import TypeVar
 
 from oxidec.pliron_like.analysis.calls import CallGraph
 from oxidec.pliron_like.core.dominators import reverse_postorder
 from oxidec.pliron_like.core.ir import Block, Edge, Module, Op, Region, Symbol
 from oxidec.pliron_like.core.location import Location, inlined
 from oxidec.pliron_like.core.values import Value
-from oxidec.pliron_like.dialects import mir
+from oxidec.pliron_like.dialects import gpu, mir
+
+F = TypeVar("F", bound=mir.Function)
 
 
 def clone_module(roots: Iterable[Symbol]) -> Module:
@@ -32,6 +35,21 @@ def clone_module(roots: Iterable[Symbol]) -> Module:
                     field = "callee" if isinstance(op, mir.Call) else "symbol"
                     setattr(op, field, copies[getattr(op, field)])
     return module
+
+
+def clone_function(function: F) -> F:
+    """A copy that is in no module, and refers to the same symbols."""
+    copy = function.copy([])
+    assert isinstance(copy, type(function))
+    Cloner(copy.body).clone_region(function.body)
+    return copy
+
+
+def can_repeat(op: Op) -> bool:
+    """Inline PTX may declare a name, and outside braces it can do that only once."""
+    text = op.spec.ptx.strip() if isinstance(op, gpu.Instruction) else ""
+    declares = ":" in text.replace("::", "") or any(word[0] == "." for word in text.split())
+    return text.startswith("{") or not declares
 
 
 class Cloner:

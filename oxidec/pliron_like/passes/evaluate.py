@@ -6,7 +6,8 @@ import operator
 from collections.abc import Callable
 
 from oxidec.pliron_like.core.ir import Op
-from oxidec.pliron_like.core.values import Constant, Value
+from oxidec.pliron_like.core.types import I1
+from oxidec.pliron_like.core.values import Constant, Value, constant
 from oxidec.pliron_like.dialects import mir
 
 
@@ -58,3 +59,20 @@ def with_overflow(operation: str, a: Constant, b: Constant) -> tuple[int, bool]:
     exact = _OPERATORS[operation[1:]](left, right)
     lowest = -(1 << (a.type.bits - 1)) if is_signed else 0
     return exact, not lowest <= exact <= lowest + a.type.mask
+
+
+def result(op: Op, operands: list[Value]) -> Value | None:
+    """What an integer op would give for these operands, if their constants settle it."""
+    if not operands or not isinstance(first := operands[0], Constant):
+        return None
+    if isinstance(op, mir.Select):
+        return operands[1] if first.bits else operands[2]
+    if isinstance(op, (mir.Truncate, mir.Extend, mir.Bitcast)):
+        return constant(op.type, first.signed if type(op) is mir.SignExtend else first.bits)
+    if isinstance(op, mir.ICmp):
+        outcome = compare(op.predicate, first, operands[1])
+        return None if outcome is None else constant(I1, outcome)
+    if type(op) not in BINARY or not isinstance(second := operands[1], Constant):
+        return None
+    number = BINARY[type(op)](first, second)
+    return None if number is None else constant(first.type, number)

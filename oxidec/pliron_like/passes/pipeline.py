@@ -10,6 +10,7 @@ from oxidec.pliron_like.passes.fold import fold
 from oxidec.pliron_like.passes.inline import Inliner
 from oxidec.pliron_like.passes.manager import PassManager
 from oxidec.pliron_like.passes.promote_slots import promote_slots
+from oxidec.pliron_like.passes.share_values import share_values
 from oxidec.pliron_like.passes.simplify_cfg import simplify_cfg
 from oxidec.pliron_like.passes.split_slots import split_slots
 from oxidec.pliron_like.passes.thread_jumps import thread_jumps
@@ -41,3 +42,25 @@ def _simplify(manager: PassManager, function: mir.Function) -> None:
             break
     if manager.run(function, fold, simplify_cfg):
         manager.run(function, simplify_cfg, remove_dead_code)
+
+
+def tidy(function: mir.Function) -> None:
+    """Clears up after a pass that has made constants, copies or dead branches."""
+    simplify_cfg(function)
+    while fold(function) | simplify_cfg(function):
+        pass
+    share_values(function)
+    if remove_dead_code(function):
+        simplify_cfg(function)
+
+
+def unroll_fully(function: mir.Function) -> bool:
+    """From the innermost loops out, and then takes apart the arrays that they indexed."""
+    from oxidec.pliron_like.passes.unroll import unroll_loops
+
+    changed = False
+    while unroll_loops(function):
+        changed = True
+        _simplify(PassManager(Module()), function)
+        tidy(function)
+    return changed

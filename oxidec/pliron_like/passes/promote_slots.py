@@ -6,10 +6,12 @@ block must be reachable.
 
 from __future__ import annotations
 
+from collections.abc import Container
+
 from oxidec.pliron_like.core.dominators import Dominators
-from oxidec.pliron_like.core.ir import Block, Op
+from oxidec.pliron_like.core.ir import Block, Edge, Op
 from oxidec.pliron_like.core.types import Type
-from oxidec.pliron_like.core.values import Value, undefined
+from oxidec.pliron_like.core.values import User, Value, undefined
 from oxidec.pliron_like.dialects import mir
 
 
@@ -136,3 +138,26 @@ def _rename(
         for edge in block.terminator.edges:
             for variable, _ in arguments.get(edge.target, ()):
                 edge.append_operand(variable.current)
+
+
+def op_of(user: User) -> Op:
+    op = user.owner if isinstance(user, Edge) else user
+    assert isinstance(op, Op)
+    return op
+
+
+def demote(value: Value, home: Block, inside: Container[Block | None]) -> Value | None:
+    """Makes the users that are not `inside` read `value` from a slot, if there are any.
+
+    A pass may then copy or bypass `home`, the block that defines it, and promote the slot again.
+    """
+    outside = [user for user in value.users if op_of(user).block not in inside]
+    if not outside:
+        return None
+    builder = mir.FunctionBuilder.before(home.terminator)
+    slot = builder.slot(value.type.size, value.type.size)
+    builder.store(slot, value)
+    for user in outside:
+        loaded = mir.FunctionBuilder.before(op_of(user)).load(value.type, slot)
+        user.set_operands([loaded if operand is value else operand for operand in user.operands])
+    return slot

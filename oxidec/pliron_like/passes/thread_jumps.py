@@ -10,12 +10,12 @@ from __future__ import annotations
 from itertools import islice
 
 from oxidec.pliron_like.core.dominators import reverse_postorder
-from oxidec.pliron_like.core.ir import Block, Edge, Op
-from oxidec.pliron_like.core.types import I1
-from oxidec.pliron_like.core.values import Constant, User, Value, constant
+from oxidec.pliron_like.core.ir import Block
+from oxidec.pliron_like.core.values import Constant, User, Value
 from oxidec.pliron_like.dialects import cf, mir
 from oxidec.pliron_like.passes import evaluate
 from oxidec.pliron_like.passes.fold import edge_taken
+from oxidec.pliron_like.passes.promote_slots import demote, op_of
 
 _LONGEST_TEST = 6
 _TEST_OPS = (mir.ICmp, mir.Truncate, mir.ZeroExtend, mir.Bitcast, mir.Select, *evaluate.BINARY)
@@ -44,7 +44,7 @@ def _thread_through(join: Block) -> bool:
     for edge in join.incoming:
         known: dict[Value, Value] = dict(zip(join.arguments, edge.operands, strict=True))
         for op in test:
-            if (value := _evaluate(op, [known.get(v, v) for v in op.operands])) is not None:
+            if (value := evaluate.result(op, [known.get(v, v) for v in op.operands])) is not None:
                 known[op.results[0]] = value
         if isinstance(selector := known.get(branch.operands[0]), Constant):
             onward = edge_taken(branch, selector)
@@ -52,7 +52,7 @@ def _thread_through(join: Block) -> bool:
                 routes.append((edge, onward.target, [known.get(v, v) for v in onward.operands]))
     if not routes:
         return False
-    slots = [_demote(argument, join) for argument in join.arguments]
+    slots = [demote(argument, join, (join,)) for argument in join.arguments]
     for edge, target, operands in routes:
         bypass = mir.FunctionBuilder(join.region.add_block(), branch.location)
         for slot, value in zip(slots, edge.operands, strict=True):
@@ -63,42 +63,5 @@ def _thread_through(join: Block) -> bool:
     return True
 
 
-def _evaluate(op: Op, operands: list[Value]) -> Value | None:
-    first = operands[0]
-    if not isinstance(first, Constant):
-        return None
-    if isinstance(op, mir.Select):
-        return operands[1] if first.bits else operands[2]
-    if isinstance(op, mir.Cast):
-        return constant(op.type, first.bits)
-    if isinstance(op, mir.ICmp):
-        outcome = evaluate.compare(op.predicate, first, operands[1])
-        return None if outcome is None else constant(I1, outcome)
-    if not isinstance(second := operands[1], Constant):
-        return None
-    number = evaluate.BINARY[type(op)](first, second)
-    return None if number is None else constant(first.type, number)
-
-
-def _op_of(user: User) -> Op:
-    op = user.owner if isinstance(user, Edge) else user
-    assert isinstance(op, Op)
-    return op
-
-
 def _is_outside(user: User, block: Block) -> bool:
-    return _op_of(user).block is not block
-
-
-def _demote(argument: Value, join: Block) -> Value | None:
-    """Makes the other blocks read `argument` from a slot, if any of them uses it."""
-    outside = [user for user in argument.users if _is_outside(user, join)]
-    if not outside:
-        return None
-    builder = mir.FunctionBuilder.before(join.terminator)
-    slot = builder.slot(argument.type.size, argument.type.size)
-    builder.store(slot, argument)
-    for user in outside:
-        loaded = mir.FunctionBuilder.before(_op_of(user)).load(argument.type, slot)
-        user.set_operands([loaded if value is argument else value for value in user.operands])
-    return slot
+    return op_of(user).block is not block

@@ -171,6 +171,13 @@ def _binary(w: _FunctionWriter, op: llvm.Binary | llvm.Compare) -> str:
     return f"{op.opcode} {w.typed(op.lhs)}, {w.name(op.rhs)}"
 
 
+def _part(w: _FunctionWriter, op: llvm.ExtractValue | llvm.InsertValue) -> str:
+    verb = "extract" if isinstance(op, llvm.ExtractValue) else "insert"
+    if op.aggregate.type.kind == "vector":
+        return f"{verb}element {w.typed(*op.operands)}, i32 {op.index}"
+    return f"{verb}value {w.typed(*op.operands)}, {op.index}"
+
+
 def _element_pointer(w: _FunctionWriter, op: llvm.GetElementPtr) -> str:
     element = "i8" if op.scale == 1 else f"[{op.scale} x i8]"
     return _words("getelementptr", op.flags, f"{element}, {w.typed(op.base, op.index)}")
@@ -221,8 +228,8 @@ _INSTRUCTIONS: dict[type[Op], Callable[[_FunctionWriter, Any], str]] = {
     llvm.Negate: lambda w, op: f"fneg {w.typed(op.source)}",
     llvm.Cast: lambda w, op: f"{op.opcode} {w.typed(op.source)} to {type_text(op.type)}",
     llvm.Select: lambda w, op: f"select {w.typed(*op.operands)}",
-    llvm.ExtractValue: lambda w, op: f"extractvalue {w.typed(op.aggregate)}, {op.index}",
-    llvm.InsertValue: lambda w, op: f"insertvalue {w.typed(*op.operands)}, {op.index}",
+    llvm.ExtractValue: _part,
+    llvm.InsertValue: _part,
     llvm.Alloca: lambda w, op: f"alloca [{op.size} x i8], align {op.align}",
     llvm.GetElementPtr: _element_pointer,
     llvm.Load: _load,

@@ -7,8 +7,17 @@ from functools import partial
 from typing import Any
 
 from oxidec.pliron_like.core.ir import Op
-from oxidec.pliron_like.core.types import F32, I1, I8, I128, PTR, integer_type, struct_type
-from oxidec.pliron_like.core.values import FALSE
+from oxidec.pliron_like.core.types import (
+    F32,
+    I1,
+    I8,
+    I128,
+    PTR,
+    integer_type,
+    struct_type,
+    vector_type,
+)
+from oxidec.pliron_like.core.values import FALSE, Value, undefined
 from oxidec.pliron_like.dialects import cf, llvm, mir
 from oxidec.pliron_like.dialects.mir import FunctionBuilder
 from oxidec.pliron_like.passes.lower import Lowered
@@ -73,6 +82,8 @@ def common_rules(*, fuses: bool, has_scopes: bool) -> dict[type[Op], Rule]:
         **dict.fromkeys((mir.ICmp, mir.FCmp), _compare),
         mir.FloatCast: _float_cast,
         mir.Bitcast: _bitcast,
+        mir.Split: _split,
+        mir.Join: _join,
         mir.WithOverflow: _with_overflow,
         mir.FNeg: lambda b, op: [b.value(llvm.Negate(op.source))],
         mir.Select: lambda b, op: [b.value(llvm.Select(*op.operands))],
@@ -92,8 +103,25 @@ def common_rules(*, fuses: bool, has_scopes: bool) -> dict[type[Op], Rule]:
     rules.update(dict.fromkeys(atomics, partial(atomic, has_scopes=has_scopes)))
     if fuses:
         fusable = (mir.FAdd, mir.FSub, mir.FMul)
-        rules.update(dict.fromkeys(fusable, partial(_binary, flags=" contract")))
+        rules.update(dict.fromkeys(fusable, _fusable))
     return rules
+
+
+def _fusable(b: FunctionBuilder, op: Op) -> Lowered:
+    function = b.block.region.owner
+    return _binary(b, op, " contract" * (isinstance(function, mir.Function) and function.may_fuse))
+
+
+def _split(b: FunctionBuilder, op: mir.Split) -> Lowered:
+    vector = b.value(llvm.Cast("bitcast", op.source, vector_type(op.types[0], len(op.types))))
+    return [b.value(llvm.ExtractValue(vector, index, type)) for index, type in enumerate(op.types)]
+
+
+def _join(b: FunctionBuilder, op: mir.Join) -> Lowered:
+    vector: Value = undefined(vector_type(op.parts[0].type, len(op.parts)))
+    for index, part in enumerate(op.parts):
+        vector = b.value(llvm.InsertValue(vector, part, index))
+    return [b.value(llvm.Cast("bitcast", vector, op.type))]
 
 
 def _binary(b: FunctionBuilder, op: Op, flags: str = "") -> Lowered:

@@ -18,6 +18,8 @@ _ESCAPES = [chr(c) if 32 <= c < 127 and chr(c) not in '"\\' else f"\\{c:02X}" fo
 def type_text(type: Type) -> str:
     if type.kind == "struct":
         return f"{{{', '.join(map(type_text, type.fields))}}}"
+    if type.kind == "vector":
+        return f"<{len(type.fields)} x {type_text(type.fields[0])}>"
     if type.kind == "pointer" and type is not PTR:
         return f"ptr addrspace({type.name.removeprefix('ptr')})"
     return _FLOATS.get(type, type.name)

@@ -2,9 +2,18 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from typing import Literal
 
-from oxidec.pliron_like.core.fields import COMMUTATIVE, PURE, attribute, operand, result
+from oxidec.pliron_like.core.fields import (
+    COMMUTATIVE,
+    PURE,
+    attribute,
+    operand,
+    operands,
+    result,
+    results,
+)
 from oxidec.pliron_like.core.ir import Op
 from oxidec.pliron_like.core.types import I1, Type
 from oxidec.pliron_like.core.values import Value
@@ -301,3 +310,19 @@ class Bitcast(Cast, name="mir.bitcast"):
 
     def admits(self, source: Type, target: Type) -> bool:
         return source.bits == target.bits and source is not target
+
+
+class Split(Op, name="mir.split", traits=PURE):
+    """An integer's bits as several numbers of one type, the lowest first."""
+
+    source: Value = operand("integer")
+    types: tuple[Type, ...] = attribute()
+    parts: Sequence[Value] = results(like="types")
+
+
+class Join(Op, name="mir.join", traits=PURE):
+    """Undoes a `Split`."""
+
+    type: Type = attribute()
+    parts: Sequence[Value] = operands()
+    value: Value = result(like="type")

@@ -33,6 +33,8 @@ class Function(Symbol, name="mir.function"):
     returns: tuple[Type, ...] = attribute(default=())
     inline: Literal["", "always", "never"] = attribute(default="")
     is_exported: bool = attribute(default=False)
+    may_fuse: bool = attribute(default=True)
+    """Whether a target may still fuse its multiplies with its adds."""
     body: Region = region()
 
     def define(self) -> Block:

@@ -1,0 +1,171 @@
+"""Unrolls, in full, loops whose course is fixed by constants.
+
+A loop is first run on the constants that enter it. If it ends within its budget, that trace says
+which blocks each round reaches, and only those are copied. Budgets are largest for a loop that
+asks to be unrolled, and for one that indexes a local array, which can then live in registers.
+"""
+
+from __future__ import annotations
+
+from oxidec.pliron_like.analysis.loops import Loop, LoopForest
+from oxidec.pliron_like.core.dominators import Dominators
+from oxidec.pliron_like.core.ir import Block, Edge, Op
+from oxidec.pliron_like.core.values import BlockArgument, Constant, Value
+from oxidec.pliron_like.dialects import cf, mir
+from oxidec.pliron_like.passes import evaluate
+from oxidec.pliron_like.passes.clone import Cloner, can_repeat
+from oxidec.pliron_like.passes.fold import edge_taken
+from oxidec.pliron_like.passes.inline import LARGEST_CALLER, size_of
+from oxidec.pliron_like.passes.promote_slots import demote
+
+_ORDINARY_OPS, _ORDINARY_ROUNDS = 640, 17
+_ARRAY_OPS = 4_000
+_LARGEST_ARRAY = 1024
+"""In bytes: all the registers that a thread can have."""
+
+_Round = dict[Block, list[Edge]]
+"""The blocks that one round reaches, each with the edges by which it may leave."""
+
+
+def unroll_loops(function: mir.Function) -> bool:
+    """Unrolls no loop around one that it has unrolled. Leaves slots for `promote_slots`."""
+    forest = LoopForest(Dominators(function.body))
+    room = LARGEST_CALLER - size_of(function) if forest.loops else 0
+    plans: list[tuple[Loop, list[_Round]]] = []
+    busy: set[Loop | None] = set()
+    for loop in forest.loops:
+        if loop not in busy and (trace := _trace(loop, forest, room)):
+            plans.append((loop, trace[0]))
+            room -= trace[1]
+            busy.add(loop)
+        if loop in busy:
+            busy.add(loop.parent)
+    for loop, _ in plans:
+        for block in loop.blocks:
+            for value in [*block.arguments, *(v for op in block for v in op.results)]:
+                demote(value, block, loop.blocks)
+    for loop, rounds in plans:
+        _lay_out(loop, rounds, forest)
+    return bool(plans)
+
+
+def _budget(loop: Loop, forest: LoopForest) -> tuple[int, int]:
+    """The most ops and the most rounds."""
+    ops = [op for block in loop.blocks for op in block]
+    if not all(map(can_repeat, ops)):
+        return 0, 0
+    for op in ops:
+        if isinstance(op, mir.UnrollHint) and op.block and forest.innermost[op.block] is loop:
+            return LARGEST_CALLER, op.count + 1 if op.count else LARGEST_CALLER
+    if any(_indexes_array(op, loop) for op in ops):
+        return _ARRAY_OPS, _ARRAY_OPS
+    has_inner_loop = any(inner.parent is loop for inner in forest.loops)
+    return (0, 0) if has_inner_loop else (_ORDINARY_OPS, _ORDINARY_ROUNDS)
+
+
+def _indexes_array(op: Op, loop: Loop) -> bool:
+    if not isinstance(op, mir.Offset):
+        return False
+    base = op.base
+    while isinstance(base.producer, mir.Offset):
+        base = base.producer.base
+    is_small = isinstance(base.producer, mir.Slot) and base.producer.size <= _LARGEST_ARRAY
+    return is_small and _changes_with(op.index, loop, 6)
+
+
+def _changes_with(value: Value, loop: Loop, depth: int) -> bool:
+    op = value.producer
+    if op is None:
+        return isinstance(value, BlockArgument) and value.block in loop.blocks
+    is_arithmetic = depth > 0 and isinstance(op, (mir.IntegerBinary, mir.Cast))
+    return is_arithmetic and any(_changes_with(v, loop, depth - 1) for v in op.operands)
+
+
+def _agreed(block: Block, edges: list[Edge], known: dict[Value, Value]) -> dict[Value, Value]:
+    """The arguments of `block` for which all these edges pass one constant."""
+    agreed: dict[Value, Value] = {}
+    for position, argument in enumerate(block.arguments):
+        first, *rest = (known.get(e.operands[position], e.operands[position]) for e in edges)
+        if isinstance(first, Constant) and all(other is first for other in rest):
+            agreed[argument] = first
+    return agreed
+
+
+def _trace(loop: Loop, forest: LoopForest, room: int) -> tuple[list[_Round], int] | None:
+    """Each round, and how many ops they will leave in all."""
+    most_ops, most_rounds = _budget(loop, forest)
+    entering = [edge for edge in loop.header.incoming if edge not in loop.back_edges]
+    state = _agreed(loop.header, entering, {})
+    rounds: list[_Round] = []
+    size = 0
+    while state and len(rounds) < most_rounds:
+        known, reached = dict(state), {}
+        arriving: dict[Block, list[Edge]] = {}
+        for block in loop.blocks:
+            if block is not loop.header and block not in arriving:
+                continue
+            if forest.innermost[block].header is not block:
+                known.update(_agreed(block, arriving[block], known))
+            size += _run(block, known)
+            reached[block] = _ways_out(block.terminator, known)
+            for edge in reached[block]:
+                arriving.setdefault(edge.target, []).append(edge)
+        rounds.append(reached)
+        if size + len(rounds) > min(most_ops, room):
+            return None
+        if loop.header not in arriving:
+            return rounds, size
+        previous, state = state, _agreed(loop.header, arriving[loop.header], known)
+        if state == previous:
+            return None
+    return None
+
+
+def _run(block: Block, known: dict[Value, Value]) -> int:
+    """Returns how many ops do not fold."""
+    left = 0
+    for op in block:
+        value = evaluate.result(op, [known.get(v, v) for v in op.operands])
+        if isinstance(value, Constant):
+            known[op.results[0]] = value
+        else:
+            left += not op.edges
+    return left
+
+
+def _ways_out(terminator: Op, known: dict[Value, Value]) -> list[Edge]:
+    if isinstance(terminator, (cf.Branch, cf.Switch)):
+        selector = known.get(terminator.operands[0], terminator.operands[0])
+        if isinstance(selector, Constant):
+            return [edge_taken(terminator, selector)]
+    return list(terminator.edges)
+
+
+def _lay_out(loop: Loop, rounds: list[_Round], forest: LoopForest) -> None:
+    region, header = loop.header.region, loop.header
+    headers = [region.add_block(a.type for a in header.arguments) for _ in rounds]
+    for edge in [edge for edge in header.incoming if edge.source not in loop.blocks]:
+        edge.redirect(headers[0], edge.operands)
+    for number, reached in enumerate(rounds):
+        cloner = Cloner(region)
+        cloner.blocks = {edge.target: edge.target for edge in loop.exits()}
+        for block in reached:
+            is_header = block is header
+            copy = (
+                headers[number] if is_header else region.add_block(a.type for a in block.arguments)
+            )
+            cloner.values.update(zip(block.arguments, copy.arguments, strict=True))
+            cloner.blocks[block] = copy
+        copies = {block: cloner.blocks[block] for block in reached}
+        cloner.blocks[header] = headers[min(number + 1, len(rounds) - 1)]
+        for block, edges in reached.items():
+            is_own = forest.innermost[block] is loop
+            for op in block:
+                if len(edges) == 1 and op is block.last:
+                    b = mir.FunctionBuilder(copies[block], op.location)
+                    b.jump(cloner.blocks[edges[0].target], cloner.mapped(edges[0].operands))
+                elif not (is_own and isinstance(op, mir.UnrollHint)):
+                    cloner.clone_op(op, copies[block], None)
+    for block in loop.blocks:
+        block.clear()
+    region.blocks = [block for block in region.blocks if block not in loop.blocks]
