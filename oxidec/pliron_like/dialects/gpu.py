@@ -51,6 +51,8 @@ class Parameter(Record):
     align: int = 1
     size: int = 0
     holds_pointers: bool = False
+    is_constant: bool = False
+    """For an `aggregate`: the body only reads it, and gets a pointer to the `.param` itself."""
 
 
 class Kernel(Function, name="gpu.kernel"):
