@@ -38,7 +38,8 @@ def prepare_kernel(kernel: gpu.Kernel, sink: DiagnosticSink) -> bool:
 def simplify(function: mir.Function) -> None:
     for _ in range(_ROUNDS):
         passes = (simplify_cfg, split_slots, promote_slots, fold, simplify_cfg, thread_jumps)
-        if not any([run(function) for run in (*passes, simplify_cfg, remove_dead_code)]):
+        changes = [run(function) for run in (*passes, simplify_cfg, remove_dead_code)]
+        if not any(changes):
             break
 
 
@@ -96,9 +97,9 @@ def _obstacles(kernel: gpu.Kernel) -> Iterator[tuple[Op, str]]:
     for op in kernel.body.ops():
         if isinstance(op, (tile.Map, tile.Combining)) and not function_at(op.function):
             yield op, "applying a function to a tile that is chosen at run time"
-        if not isinstance(op, (tile.TileOp, mir.Select)):
-            if any(map(tile.is_tile, (*op.operands, *op.results))):
-                yield op, "a tile in an array that is indexed at run time, or behind a pointer"
+        has_tiles = any(map(tile.is_tile, (*op.operands, *op.results)))
+        if has_tiles and not isinstance(op, (tile.TileOp, mir.Select)):
+            yield op, "a tile in an array that is indexed at run time, or behind a pointer"
         if any(v.type is not a.type for e in op.edges for v, a in _passed(e)):
             yield op, "a variable that holds tiles of different types"
         if isinstance(op, (mir.Call, mir.CallIndirect)) and not _is_external(op):

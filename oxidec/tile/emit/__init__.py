@@ -1,0 +1,1 @@
+"""Builders for a thread's code. `ptx` and `emulation` differ only in single instructions."""

@@ -1,0 +1,128 @@
+"""Makes the producers' copy of a kernel, and lets a loop's product run on into its next trip."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+
+from oxidec.pliron_like.analysis.loops import Loop, LoopForest
+from oxidec.pliron_like.core.dominators import Dominators
+from oxidec.pliron_like.core.fields import PURE, attribute, operand, result
+from oxidec.pliron_like.core.ir import Block, Edge, Op
+from oxidec.pliron_like.core.values import BlockArgument, User, Value
+from oxidec.pliron_like.dialects import cf, gpu, mir, tile
+from oxidec.pliron_like.passes.clone import Cloner
+from oxidec.pliron_like.passes.dead_code import remove_dead_code
+from oxidec.tile import views
+from oxidec.tile.mma.plan import Product
+from oxidec.tile.pipeline.plan import Feed, Pipeline
+
+
+class Fetch(tile.Load, name="tile.fetch"):
+    """The producers' half of a load: it starts to fill the next buffer of the feed's ring."""
+
+    feed: Feed = attribute(default=None)
+
+    def is_removable(self) -> bool:
+        return False
+
+
+class Finish(tile.TileOp, name="tile.finish", traits=PURE):
+    """The sums of a product that was left running."""
+
+    sums: Value = operand()
+    product: Product = attribute()
+    value: Value = result(like="sums")
+
+
+def feeds_of(product: Product, pipeline: Pipeline) -> list[Feed | None]:
+    return [pipeline.feeds.get(views.underlying(value)[0]) for value in product.op.operands[:2]]
+
+
+def overlap_products(
+    kernel: gpu.Kernel, products: Iterable[Product], pipeline: Pipeline
+) -> list[Product]:
+    """Those whose sums nothing reads until their loop ends, where each is given a `Finish`."""
+    found = []
+    for product in products:
+        assert product.op.block is not None
+        loop = LoopForest(Dominators(kernel.body)).innermost.get(product.op.block)
+        if loop is None or product.unit != "warpgroup" or not _only_accumulates(product.op, loop):
+            continue
+        exits = [edge for edge in loop.exits() if not _only_panics(edge.target)]
+        if len(exits) == 1 and all(_can_wait(feed, loop) for feed in feeds_of(product, pipeline)):
+            _finish_on(exits[0], product, loop)
+            found.append(product)
+    return found
+
+
+def _block_of(user: User) -> Block | None:
+    return user.source if isinstance(user, Edge) else getattr(user, "block", None)
+
+
+def _only_accumulates(op: tile.Mma, loop: Loop) -> bool:
+    sums = op.addend
+    if not isinstance(sums, BlockArgument) or sums.block is not loop.header:
+        return False
+    position = loop.header.arguments.index(sums)
+    if any(edge.operands[position] is not op.value for edge in loop.back_edges):
+        return False
+    exits = loop.exits()
+    inside = [user for user in sums.users if _block_of(user) in loop.blocks and user not in exits]
+    return inside == [op] and op.value.users == dict.fromkeys(loop.back_edges, 1)
+
+
+def _only_panics(block: Block) -> bool:
+    ends = isinstance(block.terminator, (gpu.Panic, cf.Unreachable))
+    return ends and not any(tile.is_tile(value) for op in block for value in op.operands)
+
+
+def _can_wait(feed: Feed | None, loop: Loop) -> bool:
+    """A buffer is held for one trip more, so there must be another, and no other reader."""
+    if feed is None:
+        return False
+    return feed.load.block not in loop.blocks or (feed.ring.stages > 1 and len(feed.users) == 1)
+
+
+def _finish_on(exit: Edge, product: Product, loop: Loop) -> None:
+    block = split_edge(exit)
+    sums = product.op.addend
+    later = [user for user in sums.users if _block_of(user) not in loop.blocks]
+    finished = mir.FunctionBuilder.before(block.terminator).value(Finish(sums, product))
+    for user in later:
+        user.set_operands([finished if value is sums else value for value in user.operands])
+
+
+def split_edge(edge: Edge) -> Block:
+    block = edge.target.region.add_block()
+    mir.FunctionBuilder(block, edge.owner.location).jump(edge.target, edge.operands)
+    edge.redirect(block, [])
+    return block
+
+
+def add_producers(kernel: gpu.Kernel, pipeline: Pipeline) -> list[Block]:
+    """Gives their blocks, the first of which nothing leads to yet.
+
+    Producers come to every panic first, so they alone report it. That leaves no call among the
+    products, where it would make the assembler wait for each one.
+    """
+    consumers = list(kernel.body.blocks)
+    cloner = Cloner(kernel.body)
+    blocks = cloner.clone_blocks(kernel.body, kernel.body.add_block())
+    for loaded, feed in pipeline.feeds.items():
+        twin = cloner.values[loaded].producer
+        assert isinstance(twin, tile.Load)
+        fetch = Fetch(twin.type, twin.base, twin.geometry, feed=feed)
+        mir.FunctionBuilder.before(twin).emit(fetch)
+    for op in [op for block in blocks for op in block if _is_for_consumers(op)]:
+        op.erase()
+    for block in consumers:
+        if isinstance(panic := block.terminator, gpu.Panic):
+            mir.FunctionBuilder.before(panic).ret()
+            panic.erase()
+    remove_dead_code(kernel)
+    return blocks
+
+
+def _is_for_consumers(op: Op) -> bool:
+    has_effect = isinstance(op, (tile.Access, gpu.Printf)) and not op.is_removable()
+    return has_effect and not isinstance(op, Fetch)

@@ -1,0 +1,159 @@
+"""The start of a lowered kernel: which tile block a thread works on, and in which role."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from oxidec.pliron_like.core.ir import Block, Op
+from oxidec.pliron_like.core.types import I32, I64, PTR, Type
+from oxidec.pliron_like.core.values import Value
+from oxidec.pliron_like.dialects import gpu, mir, tile
+from oxidec.tile.emit.machine import SHARED_ALIGN, Machine, Team
+from oxidec.tile.emit.ptx import PtxMachine
+from oxidec.tile.emit.scalars import word
+from oxidec.tile.pipeline.plan import Pipeline, dependencies
+from oxidec.tile.pipeline.rings import Rings
+from oxidec.tile.pipeline.roles import add_producers
+from oxidec.tile.variants import TensorMap
+
+_SCRATCH_BYTES = 32 * 1024
+_MERGED_BLOCKS = 8
+"""Blocks of one warp would be limited by how fast a GPU can start them."""
+_GROUPED_ROWS = 16
+_TENSOR_MAP = gpu.Parameter("tensor_map", "aggregate", 64, 128, is_constant=True)
+
+
+class Prologue:
+    """Puts a new entry block ahead of the kernel, and adds the parameters that `Variant` lists."""
+
+    def __init__(
+        self, m: Machine, kernel: gpu.Kernel, threads: int, pipeline: Pipeline | None
+    ) -> None:
+        self._m, self._kernel = m, kernel
+        is_small = not any(isinstance(op, tile.Mma) for op in kernel.body.ops())
+        self.merged_blocks = _MERGED_BLOCKS if is_small and threads == gpu.WARP_SIZE else 1
+        self.threads = threads * self.merged_blocks + (pipeline.producers if pipeline else 0)
+        self.tensor_maps: list[TensorMap] = []
+        self.rings: Rings | None = None
+        is_regrouped = _shares_along_both_axes(kernel)
+        producer_blocks = add_producers(kernel, pipeline) if pipeline else []
+        self._producer_blocks = set(producer_blocks)
+        body = _vacate_entry(kernel)
+        m.block = kernel.body.entry
+        self.grid = [self._add_parameter(I32, gpu.Parameter(f"grid_{axis}")) for axis in "xyz"]
+        self.block_ids = [m.value(gpu.Register(f"ctaid.{axis}")) for axis in "xyz"]
+        if is_regrouped:
+            self.block_ids[:2] = _regrouped(m, self.block_ids, self.grid)
+        thread, memory = m.value(gpu.Register("tid.x")), m.shared_memory()
+        self.team = Team(threads, thread, m.shift(thread, -5), memory, _SCRATCH_BYTES)
+        self._producers = self.team
+        self._scratch_start: Op | None = None
+        if pipeline:
+            self._split_roles(pipeline, body, producer_blocks[0])
+        elif self.merged_blocks > 1:
+            self._merge_blocks(body)
+        else:
+            m.jump(body)
+
+    def team_in(self, block: Block) -> Team:
+        return self._producers if block in self._producer_blocks else self.team
+
+    def retire_producer(self, before: Op) -> None:
+        """A thread's copies must not outlive it."""
+        if self.rings and not all(ring.uses_boxes for ring in self.rings.pipeline.rings):
+            self._m.move_before(before)
+            self._m.finish_copies()
+
+    def settle_shared_bytes(self) -> int:
+        """Once the kernel has been lowered."""
+        scratch = -(-self.team.scratch_used // 16) * 16
+        if self._scratch_start:
+            self._scratch_start.set_operand(1, word(scratch))
+        return (self.rings.size if self.rings else 0) + scratch * self.merged_blocks
+
+    def _add_parameter(self, type: Type, description: gpu.Parameter) -> Value:
+        self._kernel.parameters += (type,)
+        self._kernel.descriptions += (description,)
+        return self._kernel.body.entry.add_argument(type)
+
+    def _merge_blocks(self, body: Block) -> None:
+        m, team = self._m, self.team
+        self._scratch_start = m.emit(mir.Mul(team.warp, word(SHARED_ALIGN)))
+        team.scratch = m.add(team.scratch, self._scratch_start.results[0])
+        team.scratch_limit //= self.merged_blocks
+        self.block_ids[0] = m.add(m.mul(self.block_ids[0], self.merged_blocks), team.warp)
+        team.thread, team.warp = m.both(team.thread, gpu.WARP_SIZE - 1), word(0)
+        self._leave_unless(m.compare("ult", self.block_ids[0], self.grid[0]), body)
+
+    def _leave_unless(self, condition: Value, onward: Block) -> None:
+        m = self._m
+        idle = m.new_block()
+        m.branch(condition, onward, idle)
+        m.block = idle
+        m.ret()
+
+    def _split_roles(self, pipeline: Pipeline, consume: Block, produce: Block) -> None:
+        m, team = self._m, self.team
+        rings = self.rings = Rings(m, pipeline, team.scratch)
+        for feed in pipeline.feeds.values():
+            if feed.boxes:
+                self.tensor_maps.append(feed.boxes.tensor_map)
+                rings.tensor_maps[feed] = self._add_parameter(PTR, _TENSOR_MAP)
+        team.scratch, team.scratch_limit = m.add(team.scratch, rings.size), pipeline.scratch
+        team.warp, team.barrier = m.warp_number(team.thread), rings.team_barrier
+        own = m.sub(team.thread, team.size)
+        m.choose(m.compare("eq", team.thread, 0), [], lambda: rings.initialize(team.size))
+        m.emit(gpu.Barrier())
+        consumers, producers = m.new_block(), m.new_block()
+        m.branch(m.compare("ult", team.warp, team.size // gpu.WARP_SIZE), consumers, producers)
+        needs_one_thread = all(ring.uses_boxes for ring in pipeline.rings)
+        m.block = consumers
+        self._set_registers(pipeline, "inc", 232 if needs_one_thread else 208)
+        m.jump(consume)
+        m.block = producers
+        self._set_registers(pipeline, "dec", 40 if needs_one_thread else 88)
+        if needs_one_thread:
+            self._leave_unless(m.compare("eq", own, 0), produce)
+        else:
+            m.jump(produce)
+        thread = word(0) if needs_one_thread else own
+        self._producers = Team(pipeline.producers, thread, word(0), team.scratch, 0)
+
+    def _set_registers(self, pipeline: Pipeline, change: str, count: int) -> None:
+        if pipeline.moves_registers:
+            assert isinstance(self._m, PtxMachine)
+            self._m.run_together(f"setmaxnreg.{change}.sync.aligned.u32 {count};")
+
+
+def _vacate_entry(kernel: gpu.Kernel) -> Block:
+    """Moves all but the slots to a new block."""
+    entry, body = kernel.body.entry, kernel.body.add_block()
+    assert entry.first is not None
+    body.take_tail(entry.first)
+    for op in body:
+        if isinstance(op, mir.Slot):
+            op.erase()
+            entry.insert(op)
+    return body
+
+
+def _shares_along_both_axes(kernel: gpu.Kernel) -> bool:
+    """Whether blocks in a row of the grid read the same operands, and blocks in a column do too."""
+    found = set()
+    for product in (op for op in kernel.body.ops() if isinstance(op, tile.Mma)):
+        for operand in product.operands[:2]:
+            sources = (value.producer for value in dependencies([operand]))
+            found.add(frozenset(op.axis for op in sources if isinstance(op, tile.BlockId)) - {2})
+    return {frozenset({0}), frozenset({1})} <= found
+
+
+def _regrouped(m: Machine, ids: Sequence[Value], grid: Sequence[Value]) -> list[Value]:
+    """Visits a few rows at a time, so that the blocks that run together share what L2 holds."""
+    x, y, rows, columns = (m.resize(value, I64) for value in (*ids[:2], *grid[:2]))
+    turn, per_group = m.add(x, m.mul(y, rows)), m.mul(columns, _GROUPED_ROWS)
+    group = m.binary(mir.UDiv, turn, per_group)
+    within = m.resize(m.sub(turn, m.mul(group, per_group)), I32)
+    first = m.mul(m.resize(group, I32), _GROUPED_ROWS)
+    height = m.binary(mir.UMin, m.sub(grid[0], first), _GROUPED_ROWS)
+    column = m.binary(mir.UDiv, within, height)
+    return [m.add(first, m.sub(within, m.mul(column, height))), column]

@@ -1,0 +1,148 @@
+"""Matrix products on each unit, pipelined and not. On the CPU these run what `sm_80` gets."""
+
+import ml_dtypes
+import numpy as np
+import pytest
+from ir_support import needs_ptxas
+from tile_ir import Program, laid_out
+from tile_programs import attention, product
+
+from oxidec.nvptx import ptxas
+from oxidec.pliron_like.core.types import F16, F32
+from oxidec.pliron_like.core.values import constant
+from oxidec.pliron_like.dialects import gpu, mir, tile
+
+FORMATS = {
+    "f16": (np.float16, np.float32),
+    "bf16": (ml_dtypes.bfloat16, np.float32),
+    "tf32": (np.float32, np.float32),
+    "f32": (np.float32, np.float32),
+    "f64": (np.float64, np.float64),
+    "i8": (np.int8, np.int32),
+    "u8": (np.uint8, np.int32),
+    "e4m3": (ml_dtypes.float8_e4m3fn, np.float32),
+    "e5m2": (ml_dtypes.float8_e5m2, np.float32),
+}
+EXP2 = gpu.InstructionSpec("exp2", ptx="ex2.approx.ftz.f32 $0, $1;", host="exp2f", pure=True)
+
+
+def exp2(b, x):
+    return b.value(gpu.Instruction(EXP2, [x], (F32,)))
+
+
+def small_numbers(rng, shape, dtype):
+    """Their sums of products are exact in every format."""
+    return rng.integers(-4, 5, shape).astype(dtype)
+
+
+def check_product(place, format, sizes, shape, fastest=(1, 1), is_transposed=False, **options):
+    (m, n, k), (given, total), rng = sizes, FORMATS[format], np.random.default_rng(sum(sizes))
+    a, b = small_numbers(rng, (m, k), given), small_numbers(rng, (k, n), given)
+    want = a.astype(np.float64) @ b.astype(np.float64)
+    a = laid_out(a, fastest=fastest[0], **options)
+    b = laid_out(b.T if is_transposed else b, fastest=fastest[1], **options)
+    c = laid_out(np.full((m, n), 77, np.float16 if format == "f16" else total))
+    program, grid = product(c, a, b, shape, format, b_is_transposed=is_transposed)
+    variant = program.run(grid, *place)
+    np.testing.assert_array_equal(c, want.astype(c.dtype))
+    return variant
+
+
+@pytest.mark.parametrize("format", FORMATS)
+def test_every_format(place, format):
+    check_product(place, format, (80, 48, 272), (64, 32, 32), is_transposed=True)
+
+
+@pytest.mark.parametrize("shape", [(2, 2, 2), (16, 8, 16), (32, 64, 8), (128, 64, 64)])
+def test_tile_shapes(place, shape):
+    check_product(place, "f16", (136, 72, 200), shape)
+
+
+@pytest.mark.parametrize("format", ["bf16", "tf32", "i8"])
+def test_operands_that_run_along_their_outer_dimensions(place, format):
+    check_product(place, format, (80, 48, 96), (64, 32, 32), fastest=(0, 1))
+
+
+def test_unaligned_tensors_take_the_general_variant(place):
+    variant = check_product(place, "f16", (70, 45, 101), (64, 32, 32), start=1)
+    assert not variant.conditions
+
+
+def test_blocks_are_regrouped_without_losing_any(place):
+    check_product(place, "f16", (16 * 19, 24, 16), (16, 8, 16))
+
+
+@pytest.mark.gpu
+@pytest.mark.parametrize("seed", range(48))
+def test_random_shapes_and_strides(place, seed):
+    if place[0] is None:
+        pytest.skip("needs a GPU")
+    rng = np.random.default_rng(seed)
+    format = rng.choice(["f16", "f16", "bf16", "bf16", "tf32", "i8", "e4m3"]).item()
+    shape = [rng.choice(options).item() for options in ([32, 64, 128, 256], [8, 32, 64, 128, 256])]
+    shape = [*(shape if shape != [256, 256] else [64, 512]), rng.choice([16, 32, 64]).item()]
+    sizes = (rng.integers(1, 40, 3) * rng.choice([16, 16, 16, 13])).tolist()
+    check_product(place, format, sizes, shape, rng.integers(0, 2, 2).tolist(), rng.random() < 0.5)
+
+
+def test_a_batch_with_half_precision_sums(place):
+    rng, p = np.random.default_rng(1), Program()
+    a, b = (laid_out(small_numbers(rng, shape, np.float16)) for shape in [(2, 64, 16), (2, 16, 16)])
+    c = laid_out(np.zeros((2, 64, 16), np.float16))
+    lhs, rhs = (p.load_tile(p.tensor(array), array.shape, [0] * 3) for array in (a, b))
+    ones = p.splat(constant(F16, 0x3C00), c.shape)
+    p.store_tile(p.tensor(c, "exclusive"), p.value(tile.Mma(lhs, rhs, ones, "f16", "f16")), [0] * 3)
+    p.run([1], *place)
+    np.testing.assert_array_equal(c, a @ b + 1)
+
+
+def test_rings_stay_in_step_through_nested_loops_and_skipped_trips(place):
+    rng, p = np.random.default_rng(2), Program()
+    a, b = (laid_out(small_numbers(rng, shape, np.float16)) for shape in [(192, 160), (160, 32)])
+    c = laid_out(np.zeros((192, 32), np.float32))
+    out, lhs, rhs = p.tensor(c, "exclusive"), p.tensor(a), p.tensor(b)
+
+    def row_of_tiles(row):
+        def step(k, sums):
+            factors = p.load_tile(lhs, (64, 16), [row, k]), p.load_tile(rhs, (16, 32), [k, 0])
+            return p.choose(
+                p.has_bit(k, 1), [sums], lambda: [p.value(tile.Mma(*factors, sums, "f16", "f16"))]
+            )
+
+        (sums,) = p.loop(0, 10, [p.splat(constant(F32, 0), (64, 32))], step)
+        p.store_tile(out, p.each(mir.FAdd, sums, sums), [row, 0])
+        return []
+
+    p.loop(0, 3, [], row_of_tiles)
+    p.run([1], *place)
+    is_odd = np.arange(160) // 16 % 2
+    np.testing.assert_array_equal(c, 2 * (a * is_odd) @ b)
+
+
+@pytest.mark.parametrize(("rows", "keys", "is_causal"), [(64, 32, False), (128, 64, True)])
+def test_attention(place, rows, keys, is_causal):
+    rng = np.random.default_rng(3)
+    q, k, v = (laid_out(rng.normal(0, 0.5, (2, 256, 32)).astype(np.float16)) for _ in range(3))
+    out = laid_out(np.zeros_like(q))
+    program, grid = attention(out, q, k, v, rows, keys, "f16", exp2, is_causal=is_causal)
+    program.run(grid, *place)
+    weights = np.exp2(q.astype(np.float64) @ k.transpose(0, 2, 1))
+    weights = np.tril(weights) if is_causal else weights
+    np.testing.assert_allclose(out, weights / weights.sum(2, keepdims=True) @ v, atol=2e-3)
+
+
+@needs_ptxas
+@pytest.mark.parametrize(
+    ("target", "wanted"),
+    [
+        ("sm_80", ["cp.async.cg", "ldmatrix", "mma.sync"]),
+        ("sm_90a", ["cp.async.bulk.tensor", "m64n256k16", "wait_group.sync.aligned 1", "stmatrix"]),
+    ],
+)
+def test_a_plain_loop_is_pipelined(target, wanted):
+    a, b, c = (laid_out(np.zeros((256, 256), np.float16)) for _ in range(3))
+    program, _ = product(c, a, b, (128, 256, 64) if target == "sm_90a" else (64, 64, 32), "f16")
+    text = program.ptx(program.variant_for(target), target)
+    assert [name for name in wanted if name not in text] == []
+    assert ".local" not in text
+    ptxas.assemble(text, target)
