@@ -1,4 +1,4 @@
-"""`gpu_printf!`, `gpu_assert!`, `ptx_asm!`, the clocks and unrolling, and what is refused by name."""
+"""`gpu_printf!`, `gpu_assert!`, `ptx_asm!`, clocks, unrolling, and what is refused by name."""
 
 import ctypes
 
@@ -46,7 +46,8 @@ SOURCE = (
         unsafe {
             ptx_asm!("mov.u32 %0, %%laneid;", out("=r") lane, options(register_only, may_diverge));
             ptx_asm!(
-                "{ .reg .b32 t; ld.u32 t, [%3]; cvt.u16.u32 %0, t; mul.wide.u32 %1, t, t; add.u32 %2, t, %4; }",
+                "{ .reg .b32 t; ld.u32 t, [%3]; cvt.u16.u32 %0, t;
+                   mul.wide.u32 %1, t, t; add.u32 %2, t, %4; }",
                 out("=h") short, out("=l") wide, out("=r") low,
                 in("l") &given[lane as usize] as *const u32, in("n") 3 + 4, clobber("memory"),
             );
@@ -54,9 +55,12 @@ SOURCE = (
                 "add.u32 %0, %0, %2; mad.lo.u32 %1, %1, %2, %1;",
                 inout("+r") sums[{ picks += 1; 0 }], inout("+r") sums[1], in("r") lane,
             );
-            ptx_asm!("cvt%1i.f32.f32 %0, %2;", out("=f") whole, in("C") ROUNDING, in("f") lane as f32 * 0.75);
+            let part = lane as f32 * 0.75;
+            ptx_asm!("cvt%1i.f32.f32 %0, %2;", out("=f") whole, in("C") ROUNDING, in("f") part);
             ptx_asm!("membar.cta;");
-            *out.add(lane as usize) = [short as u64, wide, low as u64, (sums[0] * picks) as u64, sums[1] as u64, whole as u64];
+            let sums = [(sums[0] * picks) as u64, sums[1] as u64];
+            *out.add(lane as usize) =
+                [short as u64, wide, low as u64, sums[0], sums[1], whole as u64];
         }
     }
 """

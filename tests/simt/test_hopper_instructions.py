@@ -14,16 +14,18 @@ RANKS = range(1, 6)
 
 
 def copying_kernel(rank):
-    """Copies the box that starts at `x` innermost and 1 elsewhere to the start of another tensor."""
+    """Copies the box at 4 on the innermost axis, and 1 on the others, to another tensor."""
     return f"""
         #[kernel]
-        pub unsafe fn copy_{rank}d(from: *const TmaDescriptor, to: *const TmaDescriptor, x: i32, _done: *mut u8) {{
+        pub unsafe fn copy_{rank}d(from: Map, to: Map, _unused: *mut u8) {{
             static mut BOX: SharedArray<u32, 64, 128> = SharedArray::UNINIT;
             static mut FILLED: Barrier = Barrier::UNINIT;
             unsafe {{
                 let filled = TmaBarrierHandle::<Uninit>::from_static(&raw mut FILLED).init(1);
                 let token = filled.arrive_expect_tx({8 << rank});
-                cp_async_bulk_tensor_{rank}d_g2s((&raw mut BOX).cast(), from, x {", 1" * (rank - 1)}, &raw mut FILLED);
+                cp_async_bulk_tensor_{rank}d_g2s(
+                    (&raw mut BOX).cast(), from, 4 {", 1" * (rank - 1)}, &raw mut FILLED,
+                );
                 while !filled.try_wait(token) {{}}
                 cp_async_bulk_tensor_{rank}d_s2g((&raw const BOX).cast(), to {", 0" * rank});
                 cp_async_bulk_commit_group();
@@ -36,13 +38,15 @@ def copying_kernel(rank):
 
 SOURCE = """
     use cuda_device::{barrier::*, cluster::*, tma::*, wgmma::*, *};
+    type Map = *const TmaDescriptor;
 
     #[kernel]
     #[cluster_launch(2, 2)]
     pub unsafe fn meet(out: *mut [u32; 8]) {
         static mut WORDS: SharedArray<u32, 2> = SharedArray::UNINIT;
         static mut GREETED: Barrier = Barrier::UNINIT;
-        let (block, words) = (blockIdx_y() * gridDim_x() + blockIdx_x(), &raw mut WORDS as *mut u32);
+        let block = blockIdx_y() * gridDim_x() + blockIdx_x();
+        let words = &raw mut WORDS as *mut u32;
         let next = (block_rank() + 1) % cluster_size();
         unsafe {
             *words = block;
@@ -53,8 +57,10 @@ SOURCE = """
             *map_shared_rank_mut(words.add(1), next) = block;
             mbarrier_arrive_cluster(map_shared_rank(&raw const GREETED, next) as u64);
             while !mbarrier_try_wait_parity_cluster(&raw const GREETED, 0) {}
-            *out.add(block as usize) =
-                [cluster_ctaidX(), cluster_ctaidY(), cluster_nctaidY(), block_rank(), cluster_idx(), num_clusters(), read, *words.add(1)];
+            *out.add(block as usize) = [
+                cluster_ctaidX(), cluster_ctaidY(), cluster_nctaidY(), block_rank(),
+                cluster_idx(), num_clusters(), read, *words.add(1),
+            ];
             barrier_cluster_arrive_relaxed();
             barrier_cluster_wait();
         }
@@ -62,7 +68,7 @@ SOURCE = """
 
     #[kernel]
     #[cluster_launch(2)]
-    pub unsafe fn multicast(from: *const TmaDescriptor, out: *mut [u32; 8]) {
+    pub unsafe fn multicast(from: Map, out: *mut [u32; 8]) {
         static mut BOX: SharedArray<u32, 8, 128> = SharedArray::UNINIT;
         static mut FILLED: Barrier = Barrier::UNINIT;
         unsafe {
@@ -72,7 +78,9 @@ SOURCE = """
             cluster_sync();
             fence_proxy_async_generic_acquire_shared_cluster_cluster();
             if block_rank() == 0 {
-                cp_async_bulk_tensor_2d_g2s_multicast((&raw mut BOX).cast(), from, 4, 1, &raw mut FILLED, 0b11);
+                cp_async_bulk_tensor_2d_g2s_multicast(
+                    (&raw mut BOX).cast(), from, 4, 1, &raw mut FILLED, 0b11,
+                );
             }
             while !mbarrier_try_wait_parity(&raw const FILLED, 0) {}
             *out.add(block_rank() as usize) = *(&raw const BOX).cast();
@@ -93,7 +101,8 @@ SOURCE = """
             fence_proxy_async_shared_cta();
             sync_threads();
             for step in 0..steps.len() {
-                let describe = |at| make_smem_desc_custom(shared.add(1024 * step + at).cast(), 128, 256, false);
+                let start = shared.add(1024 * step);
+                let describe = |at| make_smem_desc_custom(start.add(at).cast(), 128, 256, false);
                 wgmma_fence();
                 wgmma_mma_m64n64k16_f32_bf16(&mut sums, describe(0), describe(512));
                 wgmma_commit_group();
@@ -126,7 +135,7 @@ def test_a_box_is_copied_in_and_out(launch, stream, rank):
     tensor = np.arange(3 ** (rank - 1) * 12, dtype="u4").reshape((3,) * (rank - 1) + (12,))
     source, target = DeviceBuffer.from_host(stream, tensor), DeviceBuffer.zeroed(stream, box, "u4")
     maps = [tensor_map(stream, each, box) for each in (source, target)]
-    launch(f"copy_{rank}d", *maps, 4, np.zeros(1, "u1"), block=1)
+    launch(f"copy_{rank}d", *maps, np.zeros(1, "u1"), block=1)
     assert (target.to_host(stream) == tensor[(slice(1, 3),) * (rank - 1) + (slice(4, 8),)]).all()
 
 

@@ -54,19 +54,19 @@ class Product:
 
 def product_kernel(name):
     product = Product(name)
-    sparse = f", metadata[lane], {product.selector}" * product.is_sparse
+    sparse = f", metadata[lane()], {product.selector}" * product.is_sparse
     return f"""
         #[kernel]
         pub unsafe fn {name}(a: *const u8, b: *const u8, metadata: &[u32], c: *mut u8) {{
-            let lane = warp::lane_id() as usize;
             unsafe {{ put(c, wmma::{name}(own(c), own(a), own(b){sparse})) }}
         }}
     """
 
 
 HELPERS = """
-    unsafe fn own<T>(all: *const u8) -> T { unsafe { all.cast::<T>().add(warp::lane_id() as usize).read() } }
-    unsafe fn put<T>(all: *mut u8, own: T) { unsafe { all.cast::<T>().add(warp::lane_id() as usize).write(own) } }
+    fn lane() -> usize { warp::lane_id() as usize }
+    unsafe fn own<T>(all: *const u8) -> T { unsafe { all.cast::<T>().add(lane()).read() } }
+    unsafe fn put<T>(all: *mut u8, own: T) { unsafe { all.cast::<T>().add(lane()).write(own) } }
 """
 
 
@@ -77,7 +77,7 @@ def moving_kernel(name, body):
             static mut ROWS: SharedArray<[u32; 4], 32, 16> = SharedArray::UNINIT;
             unsafe {{
                 let (rows, r): (_, [u32; 4]) = (&raw mut ROWS as *mut u8, own(given));
-                let row = rows.add(16 * (warp::lane_id() ^ 1) as usize);
+                let row = rows.add(16 * (lane() ^ 1));
                 put(rows, r);
                 thread::sync_threads();
                 {body}

@@ -38,7 +38,8 @@ def atomic_kernel(name, dtype, order):
             let (i, last) = (thread::index_1d().get(), cells.len() - 1);
             let value = values[i];
             {updates}
-            cells[last - i].store(cells[last - i].swap(value, {order}) + cells[last - i].load({order}), {order});
+            let own = &cells[last - i];
+            own.store(own.swap(value, {order}) + own.load({order}), {order});
         }}
     """
 
@@ -69,7 +70,7 @@ SOURCE = """
         }
         if ticket as usize == blocks - 1 {
             threadfence_system();
-            unsafe { *cells.add(1) = (0..blocks).map(|block| cells.add(2 + block).read_volatile()).sum() }
+            unsafe { *cells.add(1) = (0..blocks).map(|n| cells.add(2 + n).read_volatile()).sum() }
         }
     }
 
@@ -78,7 +79,7 @@ SOURCE = """
     static COEFFICIENTS: ConstantMemory<[f32; TERMS]> = ConstantMemory::UNINIT;
 
     #[kernel(launch_context = _context)]
-    pub fn polynomial(out: DisjointSlice<f32>) { polynomial_in::<Index1D>(out, _context) }
+    pub fn polynomial(out: DisjointSlice<f32>) { polynomial_in::<()>(out, _context) }
 
     #[kernel]
     pub fn polynomial_in<Unused>(mut out: DisjointSlice<f32>) {
@@ -118,7 +119,7 @@ SOURCE = """
         static mut STEP: Barrier = Barrier::UNINIT;
         let (t, ring) = (threadIdx_x() as usize, &raw mut RING as *mut u32);
         unsafe {
-            let step = ManagedBarrier::<Uninit, GeneralBarrier>::from_static(&raw mut STEP).init(96);
+            let step = ManagedBarrier::<_, GeneralBarrier>::from_static(&raw mut STEP).init(96);
             for _ in 0..5 {
                 *ring.add(t) = *values.add(t);
                 step.wait(step.arrive());
@@ -132,7 +133,10 @@ SOURCE = """
 
     #[kernel(launch_context = context)]
     #[launch_contract(domain = 2, block = (4, 4, 1), coordinates = u32)]
-    pub fn product(a: &[f32], b: &[f32], depth: Uniform<u32>, mut c: DisjointSlice<f32, RuntimeRowMajorTiles<1, 2>>) {
+    pub fn product(
+        a: &[f32], b: &[f32], depth: Uniform<u32>,
+        mut c: DisjointSlice<f32, RuntimeRowMajorTiles<1, 2>>,
+    ) {
         let (at, width) = (coord_2d_u32(context), c.row_width());
         let (row, col) = (at.row(), at.col() * 2);
         let Some(mut tile) = c.tile_2d32_rt(at) else { return };
@@ -151,7 +155,8 @@ SOURCE = """
         while let Some(mut run) = runs.next_run() {
             let length = run.len();
             for k in 0..3 {
-                if let Some(mut slot) = run.at(k) { slot.write(100 * threadIdx_x() + 10 * length + k) }
+                let value = 100 * threadIdx_x() + 10 * length + k;
+                if let Some(mut slot) = run.at(k) { slot.write(value) }
             }
         }
     }
@@ -162,7 +167,8 @@ SOURCE = """
         let lane = index.get();
         let vector = Float4::new(as_vectors::<F32x4>(given).unwrap()[lane].to_array());
         let offset = mma_frag::acc_offset(lane, 3);
-        assert!(mma_frag::acc_decode(offset) == Some((lane, 3)) && as_vectors::<F32x4>(&given[1..5]).is_none());
+        assert!(mma_frag::acc_decode(offset) == Some((lane, 3)));
+        assert!(as_vectors::<F32x4>(&given[1..5]).is_none());
         let column = swizzle::column_offsets(lane + 1, 0);
         *slot = [
             vector.hi().x() as usize,

@@ -88,7 +88,7 @@ WARP = {
     "warp::redux_sync_max_u32(!0, a)": lambda a, b, c: a.max(),
     "warp::redux_sync_min_i32(!0, a as i32) as u32": lambda a, b, c: signed(a).min(),
     "warp::redux_sync_max_i32(!0, a as i32) as u32": lambda a, b, c: signed(a).max(),
-    f"if i % 2 == 1 {{ warp::redux_sync_min_u32({ODD}, a) }} else {{ warp::match_all_sync(!{ODD}, 0) }}": (
+    f"if i % 2 == 1 {{ redux_sync_min_u32({ODD}, a) }} else {{ match_all_sync(!{ODD}, 0) }}": (
         lambda a, b, c: np.where(LANES % 2, a[1::2].min(), ~ODD)
     ),
 }
@@ -106,7 +106,7 @@ GROUPS = {
     "if a > b { coalesced_threads().thread_rank() } else { 99 }": lambda a, b, c: np.where(
         a > b, (a > b).cumsum() - 1, 99
     ),
-    "{ warp::sync_mask(!0); if a > c { coalesced_threads().shfl(a, 1) } else { 0 } }": lambda a, b, c: (
+    "{ sync_mask(!0); if a > c { coalesced_threads().shfl(a, 1) } else { 0 } }": lambda a, b, c: (
         (a > c) * a[a > c][1]
     ),
 }
@@ -128,7 +128,7 @@ TABLES = {"lanes": WARP, "groups": GROUPS, "integers": INTEGERS}
 REDUCTIONS = {"sum": np.add, "max": np.maximum, "min": np.minimum}
 
 SOURCE = """
-    use cuda_device::cooperative_groups::*;
+    use cuda_device::{cooperative_groups::*, warp::*};
     use cuda_device::{cooperative_launch, dotprod, kernel, prmt, thread, warp, SharedArray};
 
     fn tile() -> WarpTile<8> { this_thread_block().tiled_partition::<8>() }
@@ -136,8 +136,9 @@ SOURCE = """
     #[kernel]
     pub unsafe fn partial(values: &[f32], out: *mut [f32; 3]) {
         let (i, live) = (thread::threadIdx_x() as usize, warp::live_lanes_1d());
-        let (sum, max) = (warp::reduce_sum_f32_partial(values[i], live), warp::reduce_max_f32_partial(values[i], live));
-        unsafe { *out.add(i) = [sum, max, warp::reduce_min_f64_partial(values[i] as f64, live) as f32] }
+        let sum = reduce_sum_f32_partial(values[i], live);
+        let max = reduce_max_f32_partial(values[i], live);
+        unsafe { *out.add(i) = [sum, max, reduce_min_f64_partial(values[i] as f64, live) as f32] }
     }
 
     #[kernel]
