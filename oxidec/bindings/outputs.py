@@ -27,7 +27,15 @@ def write_outputs(bundle: Bundle, folder: str, extra: Mapping[str, str] | None =
 
     A file that already has the right contents is left alone.
     """
-    files = _contents(bundle, folder, extra or {})
+    return _write(_contents(bundle, folder, extra or {}), folder)
+
+
+def write_texts(texts: Mapping[str, str], folder: str) -> list[str]:
+    """Writes the texts alone, in the same way."""
+    return _write(_marked(texts, folder), folder)
+
+
+def _write(files: dict[str, bytes], folder: str) -> list[str]:
     for path in files:
         _refuse_foreign(path)
     staged: dict[str, str] = {}
@@ -80,8 +88,16 @@ def _contents(bundle: Bundle, folder: str, extra: Mapping[str, str]) -> dict[str
     stem = bundle.manifest.name
     files = {f"{stem}.oxb": bundle.to_bytes()}
     files[f"{stem}.py"] = render_bindings(bundle, _header(f"{stem}.py")).encode()
-    files |= {name: f"{_header(name)}\n{text}".encode() for name, text in extra.items()}
-    return {os.path.join(folder, name): data for name, data in files.items()}
+    return {os.path.join(folder, name): data for name, data in files.items()} | _marked(
+        extra, folder
+    )
+
+
+def _marked(texts: Mapping[str, str], folder: str) -> dict[str, bytes]:
+    return {
+        os.path.join(folder, name): f"{_header(name)}\n{text}".encode()
+        for name, text in texts.items()
+    }
 
 
 def _read(path: str, size: int = -1) -> bytes | None:

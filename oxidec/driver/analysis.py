@@ -5,6 +5,7 @@ from __future__ import annotations
 import oxidec.mir.consteval as consteval
 from oxidec import borrowck
 from oxidec.driver.session import Session
+from oxidec.launchers import generated_by
 from oxidec.mir.build import mir_built
 from oxidec.mir.checks.known_panics import check_known_panics
 from oxidec.resolve.defs import Crate, Def, DefKind
@@ -15,6 +16,10 @@ from oxidec.support.node import Node
 from oxidec.typeck.body import thir_body
 from oxidec.typeck.items import check_coherence, check_item
 
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from oxidec.simt.instances import KernelInstance
+
 _FUNCTIONS = (DefKind.FN, DefKind.ASSOC_FN)
 _VALUES = (DefKind.CONST, DefKind.ASSOC_CONST, DefKind.STATIC)
 
@@ -22,6 +27,8 @@ _VALUES = (DefKind.CONST, DefKind.ASSOC_CONST, DefKind.STATIC)
 class Analysis(Node):
     crate: Crate
     kernels: list[Kernel]
+    launched: dict[tuple[str, tuple[str, ...]], KernelInstance]
+    """Instances that a running program names, by kernel and spelled arguments."""
 
     @property
     def user_crates(self) -> list[Crate]:
@@ -44,8 +51,10 @@ def has_body(definition: Def) -> bool:
 def load(session: Session) -> Analysis:
     """Resolves the source and finds its kernels. Bodies are inferred as they are needed."""
     session.enter("parsing and resolving names")
-    options = CrateOptions(session.options.cfg, session.options.features, session.files)
-    analysis = Analysis(load_crate(session.path, options, session.sink), [])
+    options = CrateOptions(
+        session.options.cfg, session.options.features, session.files, generated_by
+    )
+    analysis = Analysis(load_crate(session.path, options, session.sink), [], {})
     session.enter("reading kernels")
     analysis.kernels = collect_kernels(analysis.definitions, session.sink)
     return analysis

@@ -44,12 +44,12 @@ def build(session: Session) -> Built:
     if checked.has_errors or checked.analysis is None or checked.code is None:
         return Built(checked.diagnostics)
     try:
-        return Built(checked.diagnostics, *_assemble(session, checked.analysis, checked.code))
+        return Built(checked.diagnostics, *assemble(session, checked.analysis, checked.code))
     except FatalError as failure:
         return Built([*checked.diagnostics, failure.diagnostic])
 
 
-def _assemble(
+def assemble(
     session: Session, analysis: Analysis, code: DeviceCode
 ) -> tuple[archive.Bundle, dict[str, str]]:
     options, folder = session.options, source_folder(session.path)
@@ -69,15 +69,21 @@ def _assemble(
     )
     cubins = {}
     if options.cubin:
-        from oxidec.nvptx.ptxas import assemble
+        from oxidec.nvptx import ptxas
 
         cubins = {
-            target: assemble(image.ptx, target, options.fmad) for target, image in images.items()
+            target: ptxas.assemble(image.ptx, target, options.fmad)
+            for target, image in images.items()
         }
     sources = {_relative(path, folder): data for path, data in session.files.contents.items()}
     ptx = {target: image.ptx for target, image in images.items()}
     bundle = archive.pack(described, ptx=ptx, sources=sources, cubins=cubins)
     return bundle, _emit(session, name, analysis, code, images)
+
+
+def output_stem(name: str, position: int, target: str) -> str:
+    """Only the first target's text has the bare name."""
+    return f"{name}.{target}" if position else name
 
 
 def _relative(path: str, folder: str) -> str:
@@ -145,7 +151,7 @@ def _emit(
     if "ir" in wanted and code.program.module is not None:
         emitted[f"{name}.ir"] = print_module(code.program.module)
     for position, (target, image) in enumerate(images.items()):
-        stem = f"{name}.{target}" if position else name
+        stem = output_stem(name, position, target)
         if "llvm" in wanted:
             emitted[f"{stem}.ll"] = image.llvm
         if "ptx" in wanted:

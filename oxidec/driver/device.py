@@ -8,8 +8,10 @@ from typing import Literal
 from oxidec.diagnostics.diagnostic import DiagnosticSink
 from oxidec.diagnostics.suggest import closest
 from oxidec.driver.analysis import Analysis
+from oxidec.driver.launched import launched_instances
 from oxidec.driver.session import Session
 from oxidec.lowering import Entry, LoweringOptions, Program, lower_program
+from oxidec.lowering.entry_names import symbol_name
 from oxidec.mir.instance import Instance
 from oxidec.nvptx.requirements import check_function
 from oxidec.pliron_like.analysis.calls import CallGraph
@@ -17,7 +19,13 @@ from oxidec.pliron_like.dialects import gpu, mir
 from oxidec.pliron_like.passes.pipeline import optimize
 from oxidec.resolve.defs import Def
 from oxidec.simt import errors
-from oxidec.simt.instances import KernelInstance, own_instances, requested_instance, symbol_name
+from oxidec.simt.accumulators import pin_accumulators
+from oxidec.simt.instances import (
+    KernelInstance,
+    launched_instance,
+    own_instances,
+    requested_instance,
+)
 from oxidec.simt.kernels import is_device_export
 from oxidec.support.node import Node
 from oxidec.typeck.collect import generics_of
@@ -51,6 +59,10 @@ def choose_instances(session: Session, analysis: Analysis) -> list[KernelInstanc
             sink.emit(problem.help(f"did you mean `{meant}`?") if meant else problem)
         elif generic_args or by_name[name].generics:
             instances += requested_instance(by_name[name], generic_args, sink)
+    if generic := {kernel.definition: kernel for kernel in analysis.kernels if kernel.generics}:
+        for launched in launched_instances(analysis):
+            if kernel := generic.get(launched.definition):
+                instances += launched_instance(kernel, launched.args, sink)
     unique: dict[Instance, KernelInstance] = {}
     for each in instances:
         unique.setdefault(each.instance, each)
@@ -105,6 +117,7 @@ def lower(
         code.kernels.append(LoweredKernel(instance, entry, _picks_any_element(entry, code.program)))
     session.enter("optimising the dialect IR")
     optimize(code.program.module)
+    pin_accumulators(code.program.module)
     return code
 
 

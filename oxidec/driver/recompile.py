@@ -24,6 +24,14 @@ from oxidec.support.stack import run_deep
 
 _Generate = Callable[[Session, device.DeviceCode, device.LoweredKernel], Compiled | None]
 
+_analysed: dict[str, tuple[Session, front_end.Analysis]] = {}
+
+
+def reuse(bundle: Bundle, session: Session, analysis: front_end.Analysis) -> None:
+    """For a bundle that this process built: its source need not be read again, and its instances
+    may have arguments that no text can name, such as closures."""
+    _analysed[bundle.digest] = session, analysis
+
 
 def compile_for_cpu(
     bundle: Bundle, kernel: manifest.Kernel, generic_args: tuple[str, ...], sanitize: bool
@@ -84,9 +92,10 @@ def _recompile(
     target: Literal["gpu", "cpu"],
     generate: _Generate,
 ) -> Compiled:
-    session, checked, compiled = _session_for(bundle), Checked([]), None
+    session, analysis = _analysed.get(bundle.digest) or (_session_for(bundle), None)
+    checked, compiled = Checked([]), None
     try:
-        checked.analysis = front_end.load(session)
+        checked.analysis = analysis or front_end.load(session)
         checked.code = _lower(session, checked.analysis, kernel.name, generic_args, target)
         if checked.code and checked.code.kernels:
             wanted = next(k for k in checked.code.kernels if k.instance.kernel.name == kernel.name)
@@ -122,7 +131,9 @@ def _lower(
     kernel = next((each for each in analysis.kernels if each.name == name), None)
     if kernel is None:
         return None
-    if kernel.generics:
+    if launched := analysis.launched.get((name, generic_args)):
+        instances = [launched]
+    elif kernel.generics:
         instances = requested_instance(kernel, generic_args, session.sink)
     else:
         instances = own_instances(kernel, session.sink)

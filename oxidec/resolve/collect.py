@@ -17,8 +17,9 @@ from oxidec.diagnostics.diagnostic import unsupported
 from oxidec.parser import ast
 from oxidec.parser.parse import parse_fragment
 from oxidec.parser.validate import Place, validate_item
-from oxidec.resolve import attributes, device, errors, expand, imports, modules
+from oxidec.resolve import attributes, errors, expand, imports, modules
 from oxidec.resolve.context import CrateContext, Site
+from oxidec.resolve.deferred import defer
 from oxidec.resolve.define import define_item, define_macro, define_name
 from oxidec.resolve.defs import UNRESOLVED, Def, DefKind
 from oxidec.resolve.scopes import NAMESPACES, Binding, Import, MacroScope, Outside
@@ -239,8 +240,10 @@ class Collector:
                 self._expand_stuck()
         names.forget_provisional()
         names.is_settled = True
-        for definition in self.defined:
-            device.declare_generated_names(definition, self.cx.sites[definition].scope)
+        if generated_by := self.cx.spec.generated_by:
+            for definition in self.defined:
+                for deferred in generated_by(self.cx, definition):
+                    defer(self.cx, deferred)
         imports.check_imports(self.cx, self.imports)
         for definition in self.defined[:]:
             if definition.kind in (DefKind.STRUCT, DefKind.ENUM, DefKind.UNION):

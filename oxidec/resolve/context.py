@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable, Iterable
 from typing import Any
 
 from oxidec.diagnostics.diagnostic import Diagnostic
@@ -17,6 +18,9 @@ from oxidec.resolve.scopes import MacroScope, Scope
 from oxidec.resolve.traits import TraitCandidates
 from oxidec.support.node import Node
 
+Generator = Callable[["CrateContext", Def], Iterable[Any]]
+"""Gives the `Deferred` items that a definition's attributes stand for."""
+
 
 class CrateSpec(Node):
     """How to read one crate. `environment` holds the variables that Cargo would set."""
@@ -29,6 +33,7 @@ class CrateSpec(Node):
     crates: dict[str, CrateSource]
     environment: dict[str, str]
     is_library: bool = False
+    generated_by: Generator | None = None
 
 
 class Site(Node):
@@ -66,6 +71,10 @@ class CrateContext:
         self.outside_derives: set[Def] = set()
         """Types with a derive that we cannot run, which may own any attribute inside them."""
         self.trait_candidates: dict[tuple[Scope, Def | None, str], TraitCandidates | None] = {}
+        self.generated: set[Def] = set()
+        self.unresolved: list[Def] = []
+        """Generated items whose names are still to be resolved."""
+        self.is_resolved = False
         self._defs: list[Def] = []
         self._blamed_errors = 0
         crate.defs, crate.resolver = self._defs, self

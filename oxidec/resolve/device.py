@@ -5,28 +5,10 @@ from __future__ import annotations
 from oxidec.diagnostics.span import Expansion, Span, SyntaxContext
 from oxidec.parser import ast
 from oxidec.parser.tokens import DOLLAR_CRATE, TokenTree, name_of, split_at_commas, unwrapped
-from oxidec.resolve.defs import Def, DefKind
-from oxidec.resolve.scopes import TYPES, VALUES, Binding, Outside, Scope
+from oxidec.resolve.defs import Def
 
 CONSTANT_ATTRIBUTES = ("launch_bounds", "unroll")
 """Their arguments are `u32` constant expressions."""
-
-_LOADERS = ("load", "load_named", "from_module", "load_async", "load_async_named")
-_HOST_API = Binding(Outside("launching kernels from Rust host code"))
-
-
-def declare_generated_names(definition: Def, scope: Scope) -> None:
-    """Reserves the names of the host interface, so that a use of one is not taken for a typo."""
-    if definition.kind is DefKind.FN and definition.attribute("kernel"):
-        scope.items[TYPES].setdefault(f"__{definition.name}_CudaKernel", _HOST_API)
-        if definition.node.generics.params:
-            scope.items[VALUES].setdefault(f"{definition.name}_ptx_name", _HOST_API)
-    elif definition.kind is DefKind.MODULE:
-        if definition.attribute("cuda_module"):
-            for name in _LOADERS:
-                definition.scope.items[VALUES].setdefault(name, _HOST_API)
-        if any(outer.attribute("cuda_module") for outer in definition.ancestors()):
-            definition.scope.items[TYPES].setdefault("LoadedModule", _HOST_API)
 
 
 def constant_arguments(attribute: ast.Attribute) -> list[list[TokenTree]]:

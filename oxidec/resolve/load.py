@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 from oxidec.diagnostics.diagnostic import DiagnosticSink, FatalError, error
 from oxidec.parser.cfg import Config
-from oxidec.resolve.context import CrateSpec
+from oxidec.resolve.context import CrateSpec, Generator
 from oxidec.resolve.crates import build_crate
 from oxidec.resolve.defs import Crate
 from oxidec.resolve.files import Files
@@ -40,6 +40,7 @@ class CrateOptions(Node):
     cfg: tuple[str, ...] = ()
     features: tuple[str, ...] = ()
     files: Files | None = None
+    generated_by: Generator | None = None
 
 
 def load_crate(path: str, options: CrateOptions, sink: DiagnosticSink) -> Crate:
@@ -54,10 +55,13 @@ def load_crate(path: str, options: CrateOptions, sink: DiagnosticSink) -> Crate:
     config = TARGET_CONFIG | {_parse_cfg(argument) for argument in options.cfg}
     manifest = path if os.path.basename(path) == "Cargo.toml" else os.path.join(path, "Cargo.toml")
     if files.is_file(manifest):
-        return _PackageLoader(files, config, sink).load(os.path.dirname(manifest), options.features)
+        loader = _PackageLoader(files, config, sink, options.generated_by)
+        return loader.load(os.path.dirname(manifest), options.features)
     name = os.path.splitext(os.path.basename(path))[0].replace("-", "_")
     config |= {("feature", feature) for feature in options.features}
-    return build_crate(CrateSpec(name, path, 2024, config, files, _known_crates(), {}), sink)
+    spec = CrateSpec(name, path, 2024, config, files, _known_crates(), {})
+    spec.generated_by = options.generated_by
+    return build_crate(spec, sink)
 
 
 def _parse_cfg(argument: str) -> tuple[str, str | None]:
@@ -71,8 +75,11 @@ def _known_crates() -> dict[str, CrateSource]:
 
 
 class _PackageLoader:
-    def __init__(self, files: Files, config: Config, sink: DiagnosticSink) -> None:
+    def __init__(
+        self, files: Files, config: Config, sink: DiagnosticSink, generated_by: Generator | None
+    ) -> None:
         self.files, self.config, self.sink = files, config, sink
+        self.generated_by = generated_by
         self.libraries: dict[Package, Crate | None] = {}
 
     def load(self, folder: str, features: tuple[str, ...]) -> Crate:
@@ -118,6 +125,7 @@ class _PackageLoader:
         spec = CrateSpec(
             name, root, package.edition, config, self.files, crates, package.environment()
         )
+        spec.generated_by = self.generated_by
         crate = build_crate(spec, self.sink)
         for dependency in loaded.values():
             crate.depend_on(dependency)

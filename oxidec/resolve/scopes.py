@@ -6,7 +6,7 @@ a name is asked for, so a glob of a large library costs nothing until it is used
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 
 from oxidec.diagnostics.span import Span
 from oxidec.parser.ast import Ident
@@ -112,7 +112,18 @@ class Import(Node):
 class Scope:
     """`owner` is the module, enum or trait; or for a block, the definition that encloses it."""
 
-    __slots__ = ("gap", "globs", "imports", "items", "memo", "module", "owner", "parent", "traits")
+    __slots__ = (
+        "deferred",
+        "gap",
+        "globs",
+        "imports",
+        "items",
+        "memo",
+        "module",
+        "owner",
+        "parent",
+        "traits",
+    )
 
     def __init__(self, owner: Def, parent: Scope | None = None) -> None:
         self.owner = owner
@@ -120,6 +131,8 @@ class Scope:
         self.parent = parent
         """Only a block has one: names do not flow into a module from around it."""
         self.items: tuple[dict[str, Binding], ...] = ({}, {}, {})
+        self.deferred: dict[tuple[int, str], Callable[[], None]] = {}
+        """For each name that is not defined yet, in its namespace, what defines it."""
         self.imports: dict[str, list[Import]] = {}
         self.globs: list[Import] = []
         self.gap: Gap | None = None
@@ -128,10 +141,12 @@ class Scope:
         """Every binding here that may be a trait, once `lookup` has gathered them."""
 
     def item(self, name: str, namespace: int) -> Binding | None:
+        if self.deferred and (generate := self.deferred.get((namespace, name))):
+            generate()
         return self.items[namespace].get(name)
 
     def item_names(self, namespace: int) -> Iterable[str]:
-        return self.items[namespace]
+        return [*self.items[namespace], *(name for n, name in self.deferred if n == namespace)]
 
     def own_traits(self) -> list[Binding]:
         """The traits among the items, leaving imports aside."""
@@ -139,7 +154,7 @@ class Scope:
 
     @property
     def is_empty(self) -> bool:
-        return not (any(self.items) or self.imports or self.globs or self.gap)
+        return not (any(self.items) or self.deferred or self.imports or self.globs or self.gap)
 
 
 def is_trait(binding: Binding) -> bool:

@@ -25,6 +25,7 @@ from oxidec.runtime.errors import LaunchError
 
 U64_MAX = 2**64 - 1
 _AXES = "xyz"
+_DIMENSIONS = ("grid", "block")
 _OPERATORS = {
     "+": operator.add,
     "-": operator.sub,
@@ -38,8 +39,10 @@ _OPERATORS = {
 }
 
 
-def refusal(kernel: Kernel, reason: str) -> LaunchError:
-    return LaunchError(f"cannot launch `{kernel.name}`: {reason}")
+def refusal(kernel: Kernel, reason: str, rule: str = "", *facts: object) -> LaunchError:
+    error = LaunchError(f"cannot launch `{kernel.name}`: {reason}")
+    error.kernel, error.rule, error.facts = kernel.name, rule, facts
+    return error
 
 
 def check_shape(kernel: Kernel, geometry: Geometry, *, is_proof: bool) -> None:
@@ -50,19 +53,26 @@ def check_shape(kernel: Kernel, geometry: Geometry, *, is_proof: bool) -> None:
         for axis, extent in zip(_AXES, extents, strict=True):
             if extent < 1:
                 least = "zero" if extent == 0 else "negative"
-                raise refusal(kernel, f"the {what} {extents} is {least} on {axis}; the least is 1")
+                reason = f"the {what} {extents} is {least} on {axis}; the least is 1"
+                raise refusal(kernel, reason, "ZeroDimension", *_place(what, axis))
         if prod(extents) > U64_MAX:
-            raise refusal(kernel, f"the product of the {what} {extents} overflows u64")
+            reason = f"the product of the {what} {extents} overflows u64"
+            raise refusal(kernel, reason, "DimensionProductOverflow", _DIMENSIONS.index(what))
     contract = kernel.contract
     if contract and contract.block not in (None, block):
         reason = f"its contract requires the block {contract.block}, but the launch has {block}"
-        raise refusal(kernel, reason)
+        raise refusal(kernel, reason, "BlockShapeMismatch", contract.block, block)
     if contract and is_proof:
         _check_promises(kernel, contract, geometry)
     for axis, blocks, size in zip(_AXES, grid, kernel.cluster or (1, 1, 1), strict=True):
         if blocks % size:
             reason = f"its cluster of {size} does not divide the grid of {blocks} on {axis}"
-            raise refusal(kernel, reason)
+            facts = _AXES.index(axis), blocks, size
+            raise refusal(kernel, reason, "ClusterDoesNotDivideGrid", *facts)
+
+
+def _place(what: str, axis: str) -> tuple[int, int]:
+    return _DIMENSIONS.index(what), _AXES.index(axis)
 
 
 def _check_promises(kernel: Kernel, contract: Contract, geometry: Geometry) -> None:
@@ -76,6 +86,8 @@ def _check_promises(kernel: Kernel, contract: Contract, geometry: Geometry) -> N
                 kernel,
                 f"`coordinates = u32` allows {2**32} threads on {axis}, but {blocks} blocks of "
                 f"{threads} make {blocks * threads}",
+                "CoordinateRangeExceedsU32",
+                *(_AXES.index(axis), blocks, threads, blocks * threads),
             )
     least, most = contract.dynamic_shared
     if not least <= shared_bytes <= most:
@@ -84,6 +96,9 @@ def _check_promises(kernel: Kernel, contract: Contract, geometry: Geometry) -> N
             kernel,
             f"its contract requires {wanted} bytes of dynamic shared memory, but the launch has "
             f"{shared_bytes}",
+            f"DynamicSharedMemory{'ExactMismatch' if least == most else 'OutsideRange'}",
+            *dict.fromkeys((least, most)),
+            shared_bytes,
         )
 
 
@@ -91,7 +106,7 @@ def check_bounds(kernel: Kernel, instance: Instance, geometry: Geometry) -> None
     threads = prod(geometry[3:6])
     if instance.max_threads is not None and threads > instance.max_threads:
         reason = f"its launch bounds allow {instance.max_threads} threads a block, not {threads}"
-        raise refusal(kernel, reason)
+        raise refusal(kernel, reason, "BlockThreadsExceedContract", threads, instance.max_threads)
 
 
 def check_device(kernel: Kernel, geometry: Geometry, device: Device) -> None:
@@ -100,18 +115,24 @@ def check_device(kernel: Kernel, geometry: Geometry, device: Device) -> None:
     for what, extents, greatest in shapes:
         for axis, extent, limit in zip(_AXES, extents, greatest, strict=True):
             if extent > limit:
-                raise refusal(kernel, f"the {what} is {extent} on {axis}; {place} allows {limit}")
+                reason = f"the {what} is {extent} on {axis}; {place} allows {limit}"
+                facts = *_place(what, axis), extent, limit
+                raise refusal(kernel, reason, "DeviceDimensionExceeded", *facts)
     if (threads := prod(geometry[3:6])) > limits.threads:
-        raise refusal(kernel, f"the block has {threads} threads; {place} allows {limits.threads}")
+        reason = f"the block has {threads} threads; {place} allows {limits.threads}"
+        raise refusal(kernel, reason, "DeviceThreadsPerBlockExceeded", threads, limits.threads)
     needed = kernel.contract.min_compute_capability if kernel.contract else (0, 0)
     needed = max(needed, (9, 0)) if kernel.cluster else needed
     if device.capability is not None and device.capability < needed:
         wanted, actual = (f"{major}.{minor}" for major, minor in (needed, device.capability))
-        raise refusal(kernel, f"it needs compute capability {wanted}; {place} has {actual}")
+        reason = f"it needs compute capability {wanted}; {place} has {actual}"
+        raise refusal(kernel, reason, "ComputeCapabilityTooLow", needed, device.capability)
     if kernel.cluster and not limits.has_clusters:
-        raise refusal(kernel, f"it needs clusters of {kernel.cluster}; {place} has no clusters")
+        reason = f"it needs clusters of {kernel.cluster}; {place} has no clusters"
+        raise refusal(kernel, reason, "ClusterLaunchUnsupported")
     if kernel.is_cooperative and not limits.has_cooperative_launch:
-        raise refusal(kernel, f"it needs a cooperative launch, which {place} does not have")
+        reason = f"it needs a cooperative launch, which {place} does not have"
+        raise refusal(kernel, reason, "CooperativeLaunchUnsupported")
 
 
 def check_function(
@@ -119,13 +140,16 @@ def check_function(
 ) -> None:
     if (threads := prod(geometry[3:6])) > function.max_threads:
         reason = f"the block has {threads} threads; its compiled code allows {function.max_threads}"
-        raise refusal(kernel, reason)
+        facts = threads, function.max_threads
+        raise refusal(kernel, reason, "FunctionThreadsPerBlockExceeded", *facts)
     dynamic = kernel.contract.dynamic_shared[1] if kernel.contract and is_proof else geometry[6]
     if (total := function.static_shared_bytes + dynamic) > device.limits.shared_bytes:
         raise refusal(
             kernel,
             f"it needs {total} bytes of shared memory ({function.static_shared_bytes} static and "
             f"{dynamic} dynamic); {device.place} allows {device.limits.shared_bytes}",
+            "DeviceSharedMemoryExceeded",
+            *(total, device.limits.shared_bytes, True),
         )
     function.admit(geometry)
 
@@ -140,7 +164,9 @@ def check_requires(kernel: Kernel, sizes: Mapping[str, int]) -> None:
             sides = ((relation.left, left), (relation.right, right))
             found = [f"`{term_text(t)}` is {v}" for t, v in sides if not isinstance(t, Literal64)]
             facts = " and ".join(found) or "that never holds"
-            raise refusal(kernel, f"its contract requires `{relation_text(relation)}`, but {facts}")
+            text = relation_text(relation)
+            reason = f"its contract requires `{text}`, but {facts}"
+            raise refusal(kernel, reason, "SizeRequirementViolated", text, left, right)
 
 
 def _evaluate(kernel: Kernel, relation: Relation, term: Term, sizes: Mapping[str, int]) -> int:
@@ -155,5 +181,7 @@ def _evaluate(kernel: Kernel, relation: Relation, term: Term, sizes: Mapping[str
             kernel,
             f"its contract requires `{relation_text(relation)}`, but `{term_text(term)}` is "
             f"{value}, which overflows u64",
+            "SizeRequirementOverflow",
+            relation_text(relation),
         )
     return value

@@ -10,6 +10,12 @@ class BorrowError(ValueError):
 class LaunchError(ValueError):
     """A launch breaks the kernel's contract or a limit of the device. Nothing ran."""
 
+    kernel = ""
+    rule = ""
+    """The variant of cuda-oxide's `LaunchContractError` that this is, if any is."""
+    facts: tuple[object, ...] = ()
+    """That variant's fields after `kernel`, in order; an axis or a dimension is its index."""
+
 
 class MisshapenLaunch(LaunchError, TypeError):
     """A launch's shape is missing, or of the wrong kind: a raw config where a proof goes."""

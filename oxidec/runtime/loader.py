@@ -36,12 +36,12 @@ class Loader:
     def __init__(self, bundle: Bundle, device: Device) -> None:
         self.bundle, self.device = bundle, device
         self._lock = threading.RLock()
-        self._instances: dict[tuple[str, tuple[str, ...]], LoadedInstance] = {}
+        self._instances: dict[tuple[str, bool, tuple[str, ...]], LoadedInstance] = {}
         self._code: dict[str | bytes, Code] = {}
         self._constants: dict[str, bytes] = {}
 
     def instance(self, kernel: Kernel, generic_args: tuple[str, ...]) -> LoadedInstance:
-        key = (kernel.name, generic_args)
+        key = (kernel.name, kernel.is_cooperative, generic_args)
         if key not in self._instances:
             with self._lock:
                 if key not in self._instances:

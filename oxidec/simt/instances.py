@@ -7,13 +7,13 @@ from math import prod
 
 from oxidec.diagnostics.diagnostic import DiagnosticSink
 from oxidec.diagnostics.span import Span
+from oxidec.lowering.entry_names import entry_name, spell_arguments, symbol_name
 from oxidec.mir.instance import Instance
 from oxidec.pliron_like.dialects import gpu
 from oxidec.resolve.defs import Def
 from oxidec.simt import errors
 from oxidec.simt.kernels import Kernel
 from oxidec.simt.parameters import KernelParameter
-from oxidec.support.cache import digest
 from oxidec.support.node import Node
 from oxidec.typeck import ty as types
 from oxidec.typeck.collect import TypeLowerer, generics_of
@@ -55,11 +55,6 @@ class _ArgumentLowerer(TypeLowerer):
         return types.ERASED
 
 
-def symbol_name(name: str) -> str:
-    """`name` in the letters that PTX allows."""
-    return "".join(c if c.isascii() else f"_u{ord(c):x}_" for c in name)
-
-
 def own_instances(kernel: Kernel, sink: DiagnosticSink) -> list[KernelInstance]:
     """Those that the source alone asks for."""
     if not kernel.generics:
@@ -92,8 +87,17 @@ def requested_instance(
         return []
     segment = resolve_generic_args(function, f"<{listed}>", f"instance of {kernel.name}")
     args = _ArgumentLowerer(function).lower_generic_args(function, segment)
-    name = f"{symbol_name(kernel.name)}_TID_{digest([listed.encode()])}"
+    name = entry_name(function, generic_args)
     return _checked(kernel, args, tuple(generic_args), name, sink, segment.span)
+
+
+def launched_instance(
+    kernel: Kernel, args: GenericArgs, sink: DiagnosticSink
+) -> list[KernelInstance]:
+    """The instance that host code names."""
+    function, spelled = kernel.definition, spell_arguments(kernel.definition, args)
+    args = _fill(function, [arg for arg in args if not isinstance(arg, types.Region)])
+    return _checked(kernel, args, spelled, entry_name(function, spelled), sink)
 
 
 def _fill(function: Def, chosen: list[Term]) -> GenericArgs:

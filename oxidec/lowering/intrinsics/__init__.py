@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from oxidec.lowering.frame import Frame
-from oxidec.lowering.intrinsics import device, general, memory, numbers, text
+from oxidec.lowering.intrinsics import device, general, launch, memory, numbers, text
 from oxidec.lowering.intrinsics.call import IntrinsicCall
 from oxidec.lowering.shapes import Shape
 from oxidec.lowering.values import Data, Memory, Scalars
@@ -16,6 +16,7 @@ _INTRINSICS = (
     | memory.INTRINSICS
     | device.INTRINSICS
     | text.INTRINSICS
+    | launch.INTRINSICS
 )
 
 

@@ -92,7 +92,10 @@ class _UnsafetyChecker:
         if type(ty) is FnPtr and ty.is_unsafe:
             self._require_unsafe(call.span, "call to unsafe function", reason)
         elif type(ty) is FnDef and ty.head.kind in _FUNCTIONS and fn_sig(ty.head).is_unsafe:
-            self._require_unsafe(call.span, f"call to unsafe function `{ty.head.name}`", reason)
+            if not (once_safe := ty.head.attribute("once_safe")):
+                self._require_unsafe(call.span, f"call to unsafe function `{ty.head.name}`", reason)
+            elif not (self._in_unsafe_block or self._in_unsafe_fn):
+                self._sink.emit(_launch_without_unsafe(call.span, once_safe.string()))
 
     def _check_static(self, use: thir.StaticRef) -> None:
         static = use.definition.node
@@ -155,6 +158,14 @@ def _unaligned_reference(span: Span) -> Diagnostic:
         error("E0793", "reference to a field of a packed struct is unaligned", span)
         .note("a reference must be aligned for its type, even if it is never used")
         .help("copy the field into a variable, or use `&raw const` and `read_unaligned`")
+    )
+
+
+def _launch_without_unsafe(span: Span, name: str) -> Diagnostic:
+    return (
+        warning("OX0004", f"this launch by `{name}` is unsafe, but is not marked so", span)
+        .note("only older versions of cuda-oxide accept this")
+        .help("put it in an `unsafe` block, or give the kernel a `#[launch_contract]`")
     )
 
 

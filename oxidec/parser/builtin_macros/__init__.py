@@ -7,7 +7,7 @@ from collections.abc import Callable
 from oxidec.diagnostics.diagnostic import FatalError, error, limit_passed
 from oxidec.diagnostics.span import Expansion, Span
 from oxidec.parser import cfg
-from oxidec.parser.builtin_macros import device, formatting
+from oxidec.parser.builtin_macros import device, formatting, launch
 from oxidec.parser.builtin_macros.call import AlreadyReported, Call, MacroHost, split_expressions
 from oxidec.parser.builtin_macros.paste import paste
 from oxidec.parser.lexer import tokenize
@@ -146,6 +146,7 @@ _MACROS: dict[str, Callable[[Call], Trees]] = {
     "column": _column,
     "compile_error": _compile_error,
     "concat": _concat,
+    "cuda_launch": launch.cuda_launch,
     "env": _env,
     "file": _file,
     "format_args": formatting.format_args,

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import Any, TypeVar
 
 from oxidec.diagnostics.span import Span
@@ -20,7 +20,7 @@ _IMMUTABLE = (Span, Token, Group, Fragment)
 
 
 def impl_generics(item: Adt, traits: list[str], quote: Quoter) -> ast.Generics:
-    generics = _copy(item.generics)
+    generics = copy_syntax(item.generics)
     type_names = set()
     for param in generics.params:
         if isinstance(param, ast.TypeParam):
@@ -32,7 +32,7 @@ def impl_generics(item: Adt, traits: list[str], quote: Quoter) -> ast.Generics:
         field_types = [field.ty for variant in variants_of(item) for field in variant.fields]
         for ty in _projections(field_types, type_names):
             bounds = _bounds(traits, quote.at(ty.span))
-            generics.predicates.append(ast.BoundPredicate(ty.span, [], _copy(ty), bounds))
+            generics.predicates.append(ast.BoundPredicate(ty.span, [], copy_syntax(ty), bounds))
     return generics
 
 
@@ -63,13 +63,13 @@ def _children(node: Node) -> list[Any]:
     return [getattr(node, field) for field in node._fields if field not in _RESOLVER_SLOTS]
 
 
-def _copy(syntax: T) -> T:
+def copy_syntax(syntax: T, replacement: Callable[[object], object] = lambda _: None) -> T:
     """A copy with the resolver's slots empty, since no node may stand in two places."""
     copied: Any = syntax
     if isinstance(syntax, list):
-        copied = [_copy(element) for element in syntax]
+        copied = [copy_syntax(element, replacement) for element in syntax]
     elif isinstance(syntax, Node) and not isinstance(syntax, _IMMUTABLE):
         node_class: Any = type(syntax)
-        copied = node_class(*_copy(_children(syntax)))
+        copied = replacement(syntax) or node_class(*copy_syntax(_children(syntax), replacement))
     result: T = copied
     return result

@@ -16,6 +16,16 @@ from oxidec.resolve.late.ribs import Rib
 def resolve_crate(cx: CrateContext) -> None:
     root = cx.crate.root
     _resolve_item(root, ribs.module_rib(cx, cx.sites[root]))
+    resolve_generated(cx)
+
+
+def resolve_generated(cx: CrateContext) -> None:
+    """One generated item may name another, and so add to the queue."""
+    cx.is_resolved = False
+    while cx.unresolved:
+        definition = cx.unresolved.pop(0)
+        _resolve_item(definition, ribs.module_rib(cx, cx.sites[definition]))
+    cx.is_resolved = True
 
 
 def resolve_item_statement(item: ast.Item, rib: Rib) -> None:
@@ -46,7 +56,8 @@ def _resolve_item(definition: Def, outer: Rib) -> None:
 
 def _module(module: ast.Mod, rib: Rib) -> None:
     for child in rib.owner.children:
-        _resolve_item(child, ribs.module_rib(rib.cx, rib.cx.sites[child]))
+        if child not in rib.cx.generated:
+            _resolve_item(child, ribs.module_rib(rib.cx, rib.cx.sites[child]))
 
 
 def _generics(generics: ast.Generics, rib: Rib, *, has_self: bool = False) -> None:

@@ -91,6 +91,10 @@ class CudaFunction(Function):
     def attribute(self, name: str) -> int:
         return int(self._context.call("cuFuncGetAttribute", _attribute(name), self._handle))
 
+    def blocks_per_multiprocessor(self, threads: int, shared_bytes: int) -> int:
+        query = "cuOccupancyMaxActiveBlocksPerMultiprocessor"
+        return int(self._context.call(query, self._handle, threads, shared_bytes))
+
     def admit(self, geometry: Geometry) -> None:
         with self._lock:
             if geometry[6] > self._dynamic_limit:
@@ -104,6 +108,8 @@ class CudaFunction(Function):
                 self._kernel,
                 f"a cooperative grid must be resident all at once, but it has {blocks} blocks and "
                 f"{self._context.place} holds {resident}",
+                "CooperativeGridTooLarge",
+                *(blocks, resident),
             )
 
     def launch(
@@ -130,9 +136,8 @@ class CudaFunction(Function):
     def _resident_blocks(self, geometry: Geometry) -> int:
         cluster = self._kernel.cluster
         if cluster is None:
-            query = "cuOccupancyMaxActiveBlocksPerMultiprocessor"
-            each = self._context.call(query, self._handle, prod(geometry[3:6]), geometry[6])
-            return int(each) * self._multiprocessors
+            each = self.blocks_per_multiprocessor(prod(geometry[3:6]), geometry[6])
+            return each * self._multiprocessors
         try:
             if prod(cluster) > _PORTABLE_CLUSTER:
                 self._set_attribute("NON_PORTABLE_CLUSTER_SIZE_ALLOWED", 1)
@@ -144,6 +149,8 @@ class CudaFunction(Function):
                 self._kernel,
                 f"{self._context.place} cannot hold one cluster of {cluster} with the block "
                 f"{geometry[3:6]} and {geometry[6]} bytes of dynamic shared memory",
+                "ClusterHasNoResidency",
+                cluster,
             )
         return clusters * prod(cluster)
 

@@ -37,7 +37,7 @@ class CudaDevice(Device):
         self._device = checked("cuDeviceGet", ordinal)
         name = checked("cuDeviceGetName", _NAME_BYTES, self._device)
         self.name = name.partition(b"\0")[0].decode()
-        read = self._attribute
+        read = self.attribute
         self.capability = read("COMPUTE_CAPABILITY_MAJOR"), read("COMPUTE_CAPABILITY_MINOR")
         self.limits = Limits(
             grid=(read("MAX_GRID_DIM_X"), read("MAX_GRID_DIM_Y"), read("MAX_GRID_DIM_Z")),
@@ -52,7 +52,7 @@ class CudaDevice(Device):
         self._retained: deque[tuple[Resource, object]] = deque()
         self._reaping = threading.Lock()
 
-    def _attribute(self, name: str) -> int:
+    def attribute(self, name: str) -> int:
         attribute = getattr(driver().CUdevice_attribute, f"CU_DEVICE_ATTRIBUTE_{name}")
         return int(checked("cuDeviceGetAttribute", attribute, self._device))
 

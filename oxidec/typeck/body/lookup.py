@@ -136,7 +136,8 @@ def _similar_name(fcx: FnCtxt, types: Sequence[Ty], name: str, is_call: bool) ->
 
 
 def _lacks(container: Def, name: str) -> bool:
-    attributes = container.node.attrs if container.crate.is_library else ()
+    """Only the library, and the code that it generates, can write `#[lacks]`."""
+    attributes = container.node.attrs
     lists = (attribute.items() for attribute in attributes if attribute.name == "lacks")
     return any(item.name == name for items in lists for item in items)
 

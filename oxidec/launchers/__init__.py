@@ -1,0 +1,68 @@
+"""The host code that `#[cuda_module]`, `#[kernel]` and `#[cutile::module]` generate.
+
+Only the names are known at first. The items behind them are written when a path asks for one, so
+a file without host code pays nothing. They are ordinary Rust, checked by the ordinary rules, and
+like upstream's macros they go by how a parameter's type is spelled; the runtime compares each
+launch with the compiled kernel.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from importlib import import_module
+
+from oxidec.parser import ast
+from oxidec.resolve.context import CrateContext
+from oxidec.resolve.deferred import Deferred
+from oxidec.resolve.defs import Def, DefKind
+from oxidec.resolve.scopes import TYPES, VALUES, Binding, Outside
+
+_LOADERS = ("load", "load_named", "from_module")
+_ASYNC_LOADERS = ("load_async", "load_async_named")
+_ASYNC = Binding(Outside("asynchronous SIMT launches"))
+
+
+def generated_by(cx: CrateContext, definition: Def) -> Iterator[Deferred]:
+    def deferred(writer: str, names: list[tuple[int, str]], *, is_inside: bool = False) -> Deferred:
+        def write() -> list[ast.Item]:
+            module, function = writer.split(".")
+            return list(getattr(import_module(f"{__name__}.{module}"), function)(definition))
+
+        # GATE
+        import os
+
+        if not os.path.exists(
+            os.path.dirname(__file__)
+            + (
+                "/../library/cuda_host/generated.rs"
+                if "simt" in writer
+                else "/../library/cutile/host"
+            )
+        ):
+            for n, x in names:
+                (definition if is_inside else cx.sites[definition]).scope.items[n][x] = Binding(
+                    Outside("launching kernels from Rust host code")
+                )
+            names = []
+        # END
+        return Deferred(definition, is_inside, names, write)
+
+    name = definition.name
+    if definition.kind is DefKind.FN and definition.node.attrs:
+        if definition.attribute("kernel"):
+            names = [(TYPES, f"__{name}_CudaKernel"), (VALUES, f"{name}_ptx_name")]
+            yield deferred("simt.marker", names if definition.node.generics.params else names[:1])
+        elif definition.attribute("entry") and _is_within(definition, "module"):
+            cx.sites[definition].scope.items[VALUES].pop(name, None)
+            yield deferred("tile.launcher", [(VALUES, name)])
+    elif definition.kind is DefKind.MODULE and _is_within(definition, "cuda_module"):
+        names = [(TYPES, "LoadedModule")]
+        if definition.attribute("cuda_module"):
+            names += [(VALUES, loader) for loader in _LOADERS]
+            for loader in _ASYNC_LOADERS:
+                definition.scope.items[VALUES].setdefault(loader, _ASYNC)
+        yield deferred("simt.loaded_module", names, is_inside=True)
+
+
+def _is_within(definition: Def, attribute: str) -> bool:
+    return any(d.kind is DefKind.MODULE and d.attribute(attribute) for d in definition.ancestors())
