@@ -17,6 +17,17 @@ from oxidec.support.node import Node
 
 FORMAT = 1
 
+FAST = "fast"
+"""The variant of an entry that relies on `requires`, on `FAST_LIMIT` and on its properties.
+
+`domain`: the launch has no further axes. `multiple.N`: the Nth `.param` is a multiple of this.
+`least_threads`: a smaller launch gains nothing. `lanes`: the block's width is a multiple of this;
+if it is over 1, the grid's width is divided by it, rounding up, and passed whole as a last `u32`.
+Each slice's length is taken as a `u32`.
+"""
+FAST_LIMIT = 2**31
+"""A fast entry's slices are shorter than this, and it has at most this many threads along x."""
+
 
 class Literal64(Node):
     value: int
@@ -107,6 +118,17 @@ class Argument(Node):
     """Of a `DisjointSlice`: "Index1D", "Index2D<50>"."""
 
 
+class Check(Node):
+    """A place where an entry can still panic."""
+
+    file: str
+    line: int
+    column: int
+    template: str
+    is_hoisted: bool = False
+    """Whether it runs only in threads for which the entry's first test fails, as at an edge."""
+
+
 class Entry(Node):
     """One `.entry` of one image."""
 
@@ -118,6 +140,9 @@ class Entry(Node):
     """Empty for the general entry. A runtime passes over variants that it does not know."""
     properties: dict[str, int] | None = None
     """What a variant needs of a launch, and how it changes one."""
+    checks: tuple[Check, ...] | None = None
+    not_merged: str = ""
+    """Of a general entry: why its kernel's threads were not merged, if they were not."""
 
 
 class Instance(Node):

@@ -56,7 +56,8 @@ def _parameter_attributes(kernel: gpu.Kernel) -> tuple[str, ...]:
     found = []
     for position, parameter in enumerate(kernel.descriptions):
         if parameter.kind == "aggregate":
-            found.append(f"byval([{parameter.size} x i8]) align {parameter.align}")
+            constant_mark = ' "nvvm.grid_constant"' * parameter.is_constant
+            found.append(f"byval([{parameter.size} x i8]) align {parameter.align}{constant_mark}")
         elif position in unaliased:
             access = "" if position in effects.written else " readonly"
             found.append(f"noalias{access} align {parameter.align}")

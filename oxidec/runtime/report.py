@@ -12,12 +12,14 @@ from oxidec import __version__
 from oxidec.bundle.archive import Bundle, read_bundle
 from oxidec.bundle.layout import rust_name
 from oxidec.bundle.manifest import (
+    FAST,
     Build,
+    Entry,
     Instance,
     Kernel,
 )
 from oxidec.bundle.text import contract_text, instance_name, signature_text
-from oxidec.runtime.arguments import is_written
+from oxidec.runtime.arguments import is_written, slot_shapes
 from oxidec.runtime.context import Context
 from oxidec.runtime.errors import DeviceError
 from oxidec.runtime.resources import Usage, measure
@@ -109,6 +111,39 @@ def _describe_instance(
             text += f", {used.registers} registers, {used.stack_bytes} bytes of stack"
             text += f", {used.spill_bytes} bytes of spills"
         yield _row(entry.target, text, indent)
+        if entry.target == instance.entries[0].target:
+            yield from (
+                _row("", line, indent) for line in _describe_tuning(kernel, instance, entry)
+            )
+
+
+def _describe_tuning(kernel: Kernel, instance: Instance, entry: Entry) -> Iterator[str]:
+    if entry.variant == FAST:
+        yield from _describe_promises(kernel, instance, entry.properties or {})
+    if entry.not_merged:
+        yield f"threads are not merged, because {entry.not_merged}"
+    if entry.checks == ():
+        yield "no checks remain"
+    for check in entry.checks or ():
+        state = "hoisted" if check.is_hoisted else "remains"
+        what = check.template.partition(":")[0]
+        yield f"check {state}: {check.file}:{check.line}:{check.column}: {what}"
+
+
+def _describe_promises(
+    kernel: Kernel, instance: Instance, properties: dict[str, int]
+) -> Iterator[str]:
+    if (lanes := properties.get("lanes", 1)) > 1:
+        yield f"merges {lanes} threads, in launches of {properties.get('least_threads', 0):,} or more"
+    subjects = []
+    for parameter, argument in zip(kernel.parameters, instance.arguments, strict=True):
+        name = parameter.name
+        parts = [f"`{name}`'s address", f"`{name}`'s length", f"`{name}`'s row width"]
+        count = len(slot_shapes(parameter, argument))
+        subjects += [f"`{name}`"] * count if parameter.kind == "value" else parts[:count]
+    for position, subject in enumerate(subjects):
+        if multiple := properties.get(f"multiple.{position}"):
+            yield f"needs {subject} to be a multiple of {multiple}"
 
 
 def doctor() -> str:

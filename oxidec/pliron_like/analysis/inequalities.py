@@ -16,9 +16,9 @@ from collections.abc import Callable, Iterator
 from oxidec.pliron_like.analysis.polynomials import Monomial, Polynomial, number, plus, times
 
 _DEEPEST = 7
-_STEPS_A_GOAL = 60
-_STEPS_IN_ALL = 20_000
-_FACTS_CONSULTED = 48
+_STEPS_A_GOAL = 40
+_STEPS_IN_ALL = 2_500
+_FACTS_CONSULTED = 24
 
 
 class Prover:
@@ -59,10 +59,10 @@ class Prover:
             for monomial, coefficient in fact.items():
                 if coefficient > 0 or (factor := _quotient(term, monomial)) is None:
                     continue
-                scaled = times({factor: 1}, fact)
                 # A constant divides every term, so such a step must not bring in new debts.
-                if monomial or all(goal.get(m, 0) > 0 for m, c in scaled.items() if c > 0):
-                    yield plus(plus({}, goal, -coefficient), scaled, goal[term])
+                spent = (tuple(sorted(m + factor)) for m, c in fact.items() if c > 0)
+                if monomial or all(goal.get(m, 0) > 0 for m in spent):
+                    yield plus(plus({}, goal, -coefficient), times({factor: 1}, fact), goal[term])
 
 
 def _quotient(term: Monomial, divisor: Monomial) -> Monomial | None:
