@@ -14,10 +14,10 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from oxidec.borrowck import lints
 from oxidec.borrowck.accesses import BodyFacts
 from oxidec.borrowck.errors.moves import illegal_moves, missing_value, unsized_move
 from oxidec.borrowck.errors.mutability import illegal_mutations
+from oxidec.borrowck.lints import lint_variables
 from oxidec.borrowck.moves import check_moves, unsized_moves
 from oxidec.borrowck.mutability import check_mutability
 from oxidec.borrowck.nll import check_regions
@@ -37,7 +37,7 @@ def check_body(root: Def) -> None:
     bodies = {each: BodyFacts(mir_built(each), variables) for each in variables.bodies}
     diagnostics = [each for facts in bodies.values() for each in _check_places(facts)]
     diagnostics += check_regions(root, bodies)
-    diagnostics += _lint(root, variables, list(bodies.values()))
+    diagnostics += lint_variables(root, variables, list(bodies.values()))
     for diagnostic in diagnostics:
         root.crate.sink.emit(diagnostic)
 
@@ -48,11 +48,3 @@ def _check_places(facts: BodyFacts) -> Iterator[Diagnostic]:
     yield from illegal_moves(facts, illegal)
     yield from (unsized_move(facts, each) for each in unsized_moves(facts))
     yield from illegal_mutations(facts, list(check_mutability(facts)))
-
-
-def _lint(root: Def, variables: Variables, bodies: list[BodyFacts]) -> Iterator[Diagnostic]:
-    initialized = {each for facts in bodies for each in lints.initialized_variables(facts)}
-    yield from lints.unused_mut(variables, initialized)
-    yield from lints.unused_variables(root, variables)
-    for facts in bodies:
-        yield from lints.unused_assignments(facts)

@@ -4,30 +4,56 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from oxidec.borrowck.accesses import BORROWS, Access, BodyFacts
+from oxidec.borrowck.accesses import BodyFacts
 from oxidec.borrowck.points import Change, covers
 from oxidec.borrowck.variables import Variables
 from oxidec.diagnostics.diagnostic import Diagnostic, warning
 from oxidec.diagnostics.span import Span
-from oxidec.parser import ast
+from oxidec.mir.thir_walk import subpatterns
 from oxidec.resolve.defs import Def, Local
-from oxidec.resolve.late import body_of
 from oxidec.typeck import thir
-from oxidec.typeck.collect.syntax import walk
+from oxidec.typeck.collect import adt_def
 from oxidec.typeck.traits import needs_drop, param_env
+from oxidec.typeck.ty import Adt
+
+
+def lint_variables(
+    root: Def, variables: Variables, bodies: list[BodyFacts]
+) -> Iterator[Diagnostic]:
+    """Passes over derived code, and over the variables of code that cannot run."""
+    if root.parent is not None and root.parent.attribute("automatically_derived") is not None:
+        return
+    reached = [
+        (variables.declared[variable], facts.is_argument(local), facts.by_local.get(local, []))
+        for facts in bodies
+        for local, declaration in enumerate(facts.body.locals)
+        if (variable := declaration.variable) in variables.declared
+        and variable is not None
+        and declaration.role is None
+        and not _is_exempt(variable)
+    ]
+    yield from _unused_variables(variables, [b for b, is_given, own in reached if is_given or own])
+    for binding, is_given, own in reached:
+        is_unneeded = binding.is_mutable and binding.variable not in variables.mutated
+        if is_unneeded and (is_given or any(access.kind == "assign" for access in own)):
+            yield _needless_mut(binding)
+    for facts in bodies:
+        yield from _unused_assignments(facts)
 
 
 def _is_exempt(variable: Local) -> bool:
     return variable.name.startswith("_")
 
 
-def unused_variables(root: Def, variables: Variables) -> Iterator[Diagnostic]:
+def _unused_variables(
+    variables: Variables, bindings: list[thir.BindingPat]
+) -> Iterator[Diagnostic]:
     unused = [
-        binding
-        for variable, binding in variables.declared.items()
-        if variable not in variables.read and not _is_exempt(variable) and variable.name != "self"
+        each
+        for each in bindings
+        if each.variable not in variables.read and each.variable.name != "self"
     ]
-    shorthands = _shorthand_fields(root) if unused else set()
+    shorthands = _named_by_fields(variables) if unused else set()
     for binding in unused:
         variable, name = binding.variable, binding.variable.name
         if variable in variables.assigned:
@@ -44,21 +70,20 @@ def unused_variables(root: Def, variables: Variables) -> Iterator[Diagnostic]:
         yield diagnostic
 
 
-def _shorthand_fields(root: Def) -> set[Local]:
-    """The variables that are named by a field, as in `Point { x, .. }`, and cannot be renamed."""
-    patterns = [param.pat for param in root.node.sig.params] if type(root.node) is ast.Fn else []
-    return {
-        part.pat.res
-        for part in walk(*patterns, body_of(root))
-        if type(part) is ast.PatField and part.is_shorthand and type(part.pat) is ast.IdentPat
-    }
-
-
-def unused_mut(variables: Variables, initialized: set[Local]) -> Iterator[Diagnostic]:
-    for variable, binding in variables.declared.items():
-        is_unneeded = binding.is_mutable and variable not in variables.mutated
-        if is_unneeded and variable in initialized and not _is_exempt(variable):
-            yield _needless_mut(binding)
+def _named_by_fields(variables: Variables) -> set[Local]:
+    """Those that cannot simply be renamed, as in `Point { x, .. }`."""
+    named: set[Local] = set()
+    patterns = list(variables.patterns)
+    for pattern in patterns:
+        patterns += subpatterns(pattern)
+        if type(pattern) is thir.FieldsPat and type(pattern.ty) is Adt:
+            fields = adt_def(pattern.ty.definition).variants[pattern.variant or 0].fields
+            named.update(
+                part.variable
+                for index, part in pattern.fields
+                if type(part) is thir.BindingPat and part.variable.name == fields[index].name
+            )
+    return named
 
 
 def _needless_mut(binding: thir.BindingPat) -> Diagnostic:
@@ -69,17 +94,8 @@ def _needless_mut(binding: thir.BindingPat) -> Diagnostic:
     return diagnostic
 
 
-def initialized_variables(facts: BodyFacts) -> Iterator[Local]:
-    for local, declaration in enumerate(facts.body.locals):
-        if declaration.variable is not None and (
-            facts.is_argument(local)
-            or any(a.kind == "assign" for a in facts.by_local.get(local, ()))
-        ):
-            yield declaration.variable
-
-
-def unused_assignments(facts: BodyFacts) -> Iterator[Diagnostic]:
-    """Leaves alone what is ever borrowed, and values whose drop may be what they are kept for."""
+def _unused_assignments(facts: BodyFacts) -> Iterator[Diagnostic]:
+    """Leaves alone the values whose drop may be what they are kept for."""
     watched = {local: own for local, own in facts.by_local.items() if _may_be_wasted(facts, local)}
     changes: list[Change] = [
         (access.point, access.place.local, not access.is_definition)
@@ -91,13 +107,18 @@ def unused_assignments(facts: BodyFacts) -> Iterator[Diagnostic]:
         declaration, ranges = facts.body.locals[local], live.get(local, [])
         assert declaration.variable is not None
         name = declaration.variable.name
-        if facts.is_argument(local) and not covers(ranges, 0):
-            yield _never_read(f"value passed to `{name}`", declaration.span)
-        for access in accesses:
-            if access.kind == "assign" and access.is_definition:
-                after = facts.points.after(access.point)
-                if after and not any(covers(ranges, point) for point in after):
-                    yield _never_read(f"value assigned to `{name}`", access.span)
+        assignments = [each for each in accesses if each.kind == "assign" and each.is_definition]
+        # The first value of a variable that is never used is covered by that warning.
+        is_used = declaration.variable in facts.variables.read
+        if facts.is_argument(local):
+            if is_used and not covers(ranges, 0):
+                yield _never_read(f"value passed to `{name}`", declaration.span)
+        elif not is_used and declaration.variable not in facts.variables.without_initializer:
+            del assignments[:1]
+        for access in assignments:
+            after = facts.points.after(access.point)
+            if after and not any(covers(ranges, point) for point in after):
+                yield _never_read(f"value assigned to `{name}`", access.span)
 
 
 def _may_be_wasted(facts: BodyFacts, local: int) -> bool:
@@ -109,14 +130,8 @@ def _may_be_wasted(facts: BodyFacts, local: int) -> bool:
     return not (
         _is_exempt(variable)
         or declaration.role is not None
-        or any(map(_lends, facts.by_local[local]))
         or needs_drop(declaration.ty, param_env(facts.body.definition))
     )
-
-
-def _lends(access: Access) -> bool:
-    is_borrow = access.kind in BORROWS or access.kind in ("raw", "raw_mut")
-    return is_borrow and not access.place.is_indirect
 
 
 def _never_read(what: str, span: Span) -> Diagnostic:

@@ -2,7 +2,9 @@
 
 A loan is in force along every path from its borrow for as long as its region stays live and the
 borrowed path is not pointed elsewhere. Most loans have no conflicting access anywhere in their
-region, which a search of two sorted lists shows; only the others are followed through the graph.
+region, which one intersection of bit sets shows; only the others are followed through the graph.
+
+Our MIR has no unwind edges, but rustc's verdicts depend on them, so `_unwinding_conflict` stands in.
 """
 
 from __future__ import annotations
@@ -12,8 +14,9 @@ from collections.abc import Iterator
 
 from oxidec.borrowck.accesses import BORROWS, Access, BodyFacts
 from oxidec.borrowck.places import is_prefix, path_key, places_conflict, type_before
-from oxidec.borrowck.regions.graph import Component, RegionGraph
-from oxidec.borrowck.regions.liveness import Liveness
+from oxidec.borrowck.regions.graph import RegionGraph
+from oxidec.borrowck.regions.liveness import Liveness, drop_rank
+from oxidec.borrowck.regions.values import PointSet, RegionValues, set_of
 from oxidec.mir import body as mir
 from oxidec.support.node import Node
 from oxidec.typeck.ty import Pointer, RawPtr, Term
@@ -25,6 +28,8 @@ _TOLERATED = {
     "fake": _NO_TOUCH | _READS | {"two_phase", "move"},
 }
 """By a loan's kind, the accesses that it allows. Any other kind allows only `_NO_TOUCH`."""
+
+_WAYS_OUT = (mir.Return, mir.Call, mir.Assert, mir.Drop, mir.FalseEdge)
 
 
 class Loan(Node):
@@ -45,40 +50,14 @@ class _Activation(Access):
     loan: Loan
 
 
-class _PointSet(Node):
-    """`bits` start at the point `low`, so that a short-lived region is a small number."""
-
-    low: int
-    bits: int
-
-    @property
-    def end(self) -> int:
-        return self.low + self.bits.bit_length()
-
-    def run_end(self, start: int, limit: int) -> int:
-        """The first point from `start` on that is not in the set, or else `limit`."""
-        if start < self.low:
-            return start
-        window = self.bits >> start - self.low & (1 << limit - start) - 1
-        return start + (~window & window + 1).bit_length() - 1
-
-
-def _union(sets: list[_PointSet]) -> _PointSet:
-    """Joins neighbours first, which keeps the numbers small for as long as possible."""
-    sets = sorted((each for each in sets if each.bits), key=lambda each: each.low)
-    while len(sets) > 1:
-        pairs = zip(sets[::2], sets[1::2], strict=False)
-        joined = [_PointSet(a.low, a.bits | b.bits << b.low - a.low) for a, b in pairs]
-        sets = joined + sets[2 * len(joined) :]
-    return sets[0] if sets else _PointSet(0, 0)
-
-
 class _Threats(Node):
     """For the loans of one path and kind: what would conflict with them, and what ends them."""
 
     accesses: list[Access]
     points: list[int]
+    point_set: PointSet
     kills: list[int]
+    is_dropped: bool
 
 
 def gather_loans(facts: BodyFacts, regions: dict[int, Term]) -> list[Loan]:
@@ -107,7 +86,6 @@ class ConflictFinder:
         self._points = facts.points
         self._graph = graph
         self._liveness = liveness
-        self._loans = loans
         self._activations: dict[int, list[Access]] = {}
         for loan in loans:
             if loan.activation is not None:
@@ -116,22 +94,31 @@ class ConflictFinder:
                 self._activations.setdefault(place.local, []).append(access)
         self._paths: dict[int, dict[object, list[Access]]] = {}
         self._threats: dict[object, _Threats] = {}
-        self._values: dict[Component, _PointSet] = {}
-        self._everywhere = _PointSet(0, (1 << self._points.starts[-1]) - 1)
-        headers = [_PointSet(header, 1) for header in self._points.loop_headers]
-        self._headers = _union(headers)
+        self._headers = set_of(self._points.loop_headers)
+        threatened = [(loan, self._threats_to(loan)) for loan in loans]
+        self._at_risk = [(loan, t) for loan, t in threatened if self._is_at_risk(loan, t)]
+        regions = [loan.region for loan, _ in self._at_risk]
+        self._values = RegionValues(graph, liveness, self._points.starts[-1], regions)
 
     def run(self) -> list[Conflict]:
         """In the order of their accesses, and then of their loans."""
-        at_risk = [(loan, self._threats_to(loan)) for loan in self._loans]
-        at_risk = [(loan, t) for loan, t in at_risk if t.points or self._escapes(loan)]
-        self._liveness.compute(self._regions_below([loan for loan, _ in at_risk]))
-        conflicts = [
-            Conflict(loan, access, self._escapes(loan))
-            for loan, threats in at_risk
-            for access in self._conflicts_of(loan, threats)
-        ]
+        conflicts = []
+        for loan, threats in self._at_risk:
+            value = self._values.points_of(loan.region)
+            accesses = list(self._conflicts_of(loan, value, threats))
+            is_ended = any(each.kind in ("dead", "drop") for each in accesses)
+            if not is_ended and (late := self._unwinding_conflict(loan, value, threats)):
+                accesses.append(late)
+            conflicts += [Conflict(loan, each, self._escapes(loan)) for each in accesses]
         return sorted(conflicts, key=lambda each: (each.access.point, each.access.kind == "assign"))
+
+    def _is_at_risk(self, loan: Loan, threats: _Threats) -> bool:
+        """Before the first loop, only a later access can conflict."""
+        issue = loan.borrow.point
+        may_repeat = self._headers.bits != 0 and self._headers.low <= issue
+        first = 0 if may_repeat else bisect_left(threats.points, issue + 1)
+        others = (not _activates(access, loan) for access in threats.accesses[first : first + 2])
+        return threats.is_dropped or any(others) or self._escapes(loan)
 
     def _escapes(self, loan: Loan) -> bool:
         body, place = self._facts.body, loan.borrow.place
@@ -143,29 +130,6 @@ class ConflictFinder:
                 for depth in range(len(place.projections))
             )
         )
-
-    def _regions_below(self, loans: list[Loan]) -> list[Term]:
-        roots = (self._graph.component(loan.region) for loan in loans)
-        components = list(dict.fromkeys(each for each in roots if not each.universals))
-        seen = set(components)
-        for component in components:
-            fresh = [each for each in component.successors if each not in seen]
-            seen.update(fresh)
-            components += fresh
-        return [region for component in components for region in component.regions]
-
-    def _value(self, component: Component) -> _PointSet:
-        if component.universals:
-            return self._everywhere
-        if component not in self._values:
-            parts = [self._value(successor) for successor in component.successors]
-            for region in component.regions:
-                for holder in self._liveness.holders.get(region, ()):
-                    ranges = self._liveness.ranges_of(holder)
-                    pairs = zip(ranges[::2], ranges[1::2], strict=True)
-                    parts += [_PointSet(low, (1 << end - low) - 1) for low, end in pairs]
-            self._values[component] = _union(parts)
-        return self._values[component]
 
     def _alike(self, local: int) -> dict[object, list[Access]]:
         """A local's accesses, grouped so that one of each group answers for the rest."""
@@ -192,47 +156,62 @@ class ConflictFinder:
                 if _ends_loans_of(first, place):
                     kills += [access.point for access in group]
             accesses.sort(key=lambda access: access.point)
-            self._threats[key] = _Threats(accesses, [a.point for a in accesses], sorted(kills))
+            points = [access.point for access in accesses]
+            is_dropped = any(access.kind == "drop" for access in accesses)
+            kills.sort()
+            self._threats[key] = _Threats(accesses, points, set_of(points), kills, is_dropped)
         return self._threats[key]
 
-    def _conflicts_of(self, loan: Loan, threats: _Threats) -> Iterator[Access]:
-        issue = loan.borrow.point
-        value = self._value(self._graph.component(loan.region))
-        is_ended = False
-        if last := self._last_threat(loan, value, threats):
-            phases = [(issue, loan.activation, loan.borrow.kind == "two_phase")]
-            if loan.activation is not None:
-                phases.append((loan.activation, None, False))
-            for start, stop, is_reserved in phases:
-                for low, end in self._extent(start, stop, last, value, threats.kills):
-                    for access in _between(threats, low, end):
-                        if not (
-                            _activates(access, loan) or (is_reserved and access.kind in _READS)
-                        ):
-                            is_ended |= access.kind in ("dead", "drop")
-                            yield access
-        if not is_ended and self._escapes(loan):
-            body = self._facts.body
-            local = mir.Place(loan.borrow.place.local)
-            yield Access("dead", local, body.span.last_character(), self._points.starts[-1] - 1)
+    def _conflicts_of(self, loan: Loan, value: PointSet, threats: _Threats) -> Iterator[Access]:
+        last = self._last_threat(loan, value, threats)
+        if last is None:
+            return
+        phases = [(loan.borrow.point, loan.activation, loan.borrow.kind == "two_phase")]
+        if loan.activation is not None:
+            phases.append((loan.activation, None, False))
+        for start, stop, is_reserved in phases:
+            for low, end in self._extent(start, stop, last, value, threats.kills):
+                for access in _between(threats, low, end):
+                    if not (_activates(access, loan) or (is_reserved and access.kind in _READS)):
+                        yield access
 
-    def _last_threat(self, loan: Loan, value: _PointSet, threats: _Threats) -> int | None:
+    def _last_threat(self, loan: Loan, value: PointSet, threats: _Threats) -> int | None:
         """The point beyond which the loan need not be followed; `None` if it cannot conflict."""
-        headers, issue = self._headers, loan.borrow.point
-        shift = headers.low - value.low
-        looping = value.bits & (headers.bits << shift if shift > 0 else headers.bits >> -shift)
-        low = issue + 1
-        if looping:
-            low = min(low, value.low + (looping & -looping).bit_length() - 1)
-        first, last = bisect_left(threats.points, low), bisect_left(threats.points, value.end)
-        if first >= last:
+        exposed = value & threats.point_set
+        if not exposed.bits:
             return None
-        if last - first == 1 and _activates(threats.accesses[first], loan):
+        looping, low = value & self._headers, loan.borrow.point + 1
+        exposed = exposed.from_point(min(low, looping.first) if looping.bits else low)
+        if not exposed.bits:
             return None
-        return value.end if looping else threats.points[last - 1]
+        if exposed.first == loan.activation == exposed.end - 1:
+            accesses = _between(threats, loan.activation, exposed.end)
+            if all(_activates(access, loan) for access in accesses):
+                return None
+        return value.end if looping.bits else exposed.end - 1
+
+    def _unwinding_conflict(self, loan: Loan, value: PointSet, threats: _Threats) -> Access | None:
+        """Where the borrowed local would end too soon if the function returned or a call panicked.
+
+        That is so if the loan outlives the function, or if an outer variable's destructor needs it.
+        """
+        facts, local = self._facts, loan.borrow.place.local
+        holder = None
+        if not self._escapes(loan):
+            component = self._graph.component(loan.region)
+            if component.universals or not threats.is_dropped:
+                return None
+            holder, rank = self._values.last_dropped(component), drop_rank(facts, local)
+            if holder is None or holder.drop_rank is None or holder.drop_rank >= rank:
+                return None
+        for _, end in self._extent(loan.borrow.point, None, value.end, value, threats.kills):
+            may_leave = isinstance(self._points.at(end - 1), _WAYS_OUT)
+            if may_leave and (holder is None or self._liveness.survives(holder, end - 1)):
+                return Access("drop", mir.Place(local), facts.body.span.last_character(), end - 1)
+        return None
 
     def _extent(
-        self, start: int, stop: int | None, last: int, value: _PointSet, kills: list[int]
+        self, start: int, stop: int | None, last: int, value: PointSet, kills: list[int]
     ) -> Iterator[tuple[int, int]]:
         """The runs of points after `start` where the loan is in force, up to and with `stop`."""
         points = self._points

@@ -53,8 +53,9 @@ def check_moves(facts: BodyFacts) -> tuple[list[MissingValue], list[IllegalMove]
 
 
 def unsized_moves(facts: BodyFacts) -> Iterator[Access]:
+    """The library may move an unsized value, to call a boxed `dyn FnOnce`."""
     body = facts.body
-    for access in facts.accesses:
+    for access in () if body.definition.crate.is_library else facts.accesses:
         is_part = access.kind == "move" and access.place.projections
         if is_part and not is_sized(body.type_of(access.place), param_env(body.definition)):
             yield access

@@ -13,6 +13,7 @@ from oxidec.borrowck.points import Change, Ranges, covers
 from oxidec.mir import body as mir
 from oxidec.resolve.defs import Local
 from oxidec.support.node import Node
+from oxidec.typeck import thir
 from oxidec.typeck.ty import Pointer, RawPtr
 
 
@@ -66,12 +67,11 @@ def _immutable_prefix(
     body = facts.body
     capture, capture_depth = facts.capture_in(place) or (None, -1)
     for depth in range(len(place.projections), 0, -1):
-        if capture is not None and depth == capture_depth and not needs_only_uniqueness:
-            # Whether a pointer on the way allows the change is checked where it is captured.
-            if not any(isinstance(ty, Pointer) for ty in facts.variables.types_along(capture)):
-                _note_mutated(facts, capture.variable)
-                if not capture.is_mutable:
-                    return prefix(place, depth)
+        is_captured_place = depth == capture_depth and not needs_only_uniqueness
+        if capture is not None and is_captured_place and _is_owned(facts, capture):
+            _note_mutated(facts, capture.variable)
+            if not capture.is_mutable:
+                return prefix(place, depth)
         base = type_before(body, place, depth - 1)
         if isinstance(base, Pointer):
             if not base.is_mutable:
@@ -84,6 +84,11 @@ def _immutable_prefix(
         return None
     _note_mutated(facts, declaration.variable)
     return None if declaration.is_mutable else mir.Place(place.local)
+
+
+def _is_owned(facts: BodyFacts, capture: thir.Capture) -> bool:
+    """If not, whether the pointers on the way allow a change is checked where it is captured."""
+    return not any(isinstance(ty, Pointer) for ty in facts.variables.types_along(capture))
 
 
 def _note_mutated(facts: BodyFacts, variable: Local | None) -> None:

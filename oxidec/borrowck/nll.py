@@ -38,16 +38,15 @@ def check_regions(root: Def, bodies: dict[Def, BodyFacts]) -> list[Diagnostic]:
     regions, signature = universal.of_item(cx, facts.body)
     hidden = None
     if thir_body(root).hidden_types:
-        hidden = HiddenTypes(cx, root, _first_returned(facts))
+        hidden = HiddenTypes(cx, root, _returned_values(facts))
         signature.output = hidden.reveal(signature.output)
     check = _BodyCheck(cx, RegionNames(facts, regions, signature), bodies, [])
     check.run(hidden)
     return check.diagnostics
 
 
-def _first_returned(facts: BodyFacts) -> Span:
-    returned = facts.by_local.get(mir.RETURN_LOCAL)
-    return returned[0].span if returned else facts.body.span
+def _returned_values(facts: BodyFacts) -> list[Span]:
+    return [access.span for access in facts.by_local.get(mir.RETURN_LOCAL, ())] or [facts.body.span]
 
 
 class _BodyCheck:

@@ -16,6 +16,8 @@ class Variables:
         self.declared: dict[Local, thir.BindingPat] = {}
         """Those that the user wrote, unlike the iterator of a `for`."""
         self.without_initializer: set[Local] = set()
+        self.patterns: list[thir.Pat] = []
+        self.annotated: set[Local] = set()
         self.read: set[Local] = set()
         """Named somewhere other than as the target of an assignment."""
         self.assigned: set[Local] = set()
@@ -25,6 +27,7 @@ class Variables:
         for definition in self.bodies:
             body = thir_body(definition)
             self.bodies += body.nested
+            self.read.update(each.variable for each in body.captures if each.mode != "value")
             for param in body.params:
                 self._declare(param.pattern)
             self._scan(body.value)
@@ -43,6 +46,7 @@ class Variables:
         return types
 
     def _declare(self, pattern: thir.Pat) -> None:
+        self.patterns.append(pattern)
         for binding in bindings_of(pattern):
             self.declared[binding.variable] = binding
 
@@ -68,5 +72,7 @@ class Variables:
 
     def _let(self, let: thir.LetStmt) -> None:
         self._declare(let.pattern)
+        if let.annotation is not None and type(let.pattern) is thir.BindingPat:
+            self.annotated.add(let.pattern.variable)
         if let.value is None:
             self.without_initializer.update(each.variable for each in bindings_of(let.pattern))

@@ -4,14 +4,17 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from oxidec.borrowck.accesses import ASSIGNMENTS, Access
+from oxidec.borrowck.accesses import ASSIGNMENTS, Access, BodyFacts
 from oxidec.borrowck.errors.dangling import dangling_borrow
 from oxidec.borrowck.errors.explain import Explainer
-from oxidec.borrowck.errors.naming import quoted
+from oxidec.borrowck.errors.naming import called_function, consuming_call, quoted
 from oxidec.borrowck.loans import Conflict
 from oxidec.borrowck.places import path_key
 from oxidec.diagnostics.diagnostic import Diagnostic, error
 from oxidec.mir import body as mir
+from oxidec.mir.types import pointee_of
+from oxidec.typeck.collect import fn_sig
+from oxidec.typeck.ty import Ref
 
 _ADJECTIVES = {"shared": "immutable", "raw": "immutable", "unique": "unique"}
 """Any other borrow is "mutable"."""
@@ -30,7 +33,7 @@ def conflict_errors(explainer: Explainer, conflicts: list[Conflict]) -> Iterator
         is_repeat = (path, access.span) in reported
         reported.add((path, access.span))
         if is_end:
-            key = (borrow.place.local, borrow.span)
+            key = (path_key(mir.Place(borrow.place.local)), borrow.span)
             if key not in reported and (not is_repeat or conflict.is_at_exit):
                 reported.add(key)
                 yield dangling_borrow(explainer, conflict)
@@ -52,6 +55,10 @@ def _conflict_error(explainer: Explainer, conflict: Conflict) -> Diagnostic:
     elif access.kind == "move":
         message = f"cannot move out of {name} because it is borrowed"
         diagnostic = error("E0505", message, access.span, f"{name} is moved here")
+    elif _is_reborrow(facts, access):
+        target = access.place.project(mir.Deref(pointee_of(facts.body.type_of(access.place))))
+        reborrow = Access("shared", target, access.span, access.point)
+        diagnostic, noun = _second_borrow(explainer, reborrow, borrow)
     elif access.kind in ("copy", "discriminant", "length"):
         message = f"cannot use {name} because it was mutably borrowed"
         span = facts.capturing_use(access.point) or access.span
@@ -69,6 +76,21 @@ def _conflict_error(explainer: Explainer, conflict: Conflict) -> Diagnostic:
         if (use := facts.capturing_use(each.point)) and use is not diagnostic.span:
             diagnostic.label(use, f"the closure captures {quoted(facts, each.place)} for this")
     return explainer.explain(diagnostic, conflict, explainer.reason(conflict), noun)
+
+
+def _is_reborrow(facts: BodyFacts, access: Access) -> bool:
+    """Where a `&T` is expected, rustc takes `&*r` rather than `r`. MIR has a copy either way."""
+    if access.kind != "copy" or type(facts.body.type_of(access.place)) is not Ref:
+        return False
+    target = facts.assigned_local(access.point)
+    if target is not None and target.variable is not None:
+        return target.variable in facts.variables.annotated
+    call = consuming_call(facts, access.point)
+    function = call and called_function(facts, call)
+    if call is None or function is None:
+        return False
+    inputs = zip(call.args, fn_sig(function).inputs, strict=False)
+    return any(operand.span is access.span and type(ty) is Ref for operand, ty in inputs)
 
 
 def _second_borrow(explainer: Explainer, access: Access, borrow: Access) -> tuple[Diagnostic, str]:
@@ -101,9 +123,8 @@ def _second_borrow(explainer: Explainer, access: Access, borrow: Access) -> tupl
 
 def _are_elements(explainer: Explainer, *accesses: Access) -> bool:
     def is_element(access: Access) -> bool:
-        consumer = explainer.facts.consumer_of(access.point)
-        call = None if consumer is None else explainer.facts.points.at(consumer)
-        is_overloaded = type(call) is mir.Call and call.origin == "index"
+        call = consuming_call(explainer.facts, access.point)
+        is_overloaded = call is not None and call.origin == "index"
         return is_overloaded or any(type(step) is mir.Index for step in access.place.projections)
 
     return accesses[0] is not accesses[1] and all(map(is_element, accesses))

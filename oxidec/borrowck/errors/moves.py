@@ -8,6 +8,7 @@ from oxidec.borrowck.accesses import BORROWS, Access, BodyFacts
 from oxidec.borrowck.errors.naming import (
     binding_of,
     called_function,
+    consuming_call,
     name_of,
     overloaded_source,
     quoted,
@@ -101,19 +102,16 @@ def _not_copy(facts: BodyFacts, place: mir.Place) -> str:
     return f"{quoted(facts, place, 'the value')} moves because its type, `{ty}`, is not `Copy`"
 
 
-def _consuming_call(facts: BodyFacts, point: int, span: Span) -> mir.Call | None:
+def _receiving_call(facts: BodyFacts, point: int, span: Span) -> mir.Call | None:
     """The call whose first argument is what the move at `point` takes."""
-    here = facts.points.at(point)
-    if type(here) is mir.Assign and (consumer := facts.consumer_of(point)) is not None:
-        here = facts.points.at(consumer)
-    is_first = type(here) is mir.Call and here.args and here.args[0].span is span
-    return here if is_first and type(here) is mir.Call else None
+    call = consuming_call(facts, point)
+    return call if call is not None and call.args and call.args[0].span is span else None
 
 
 def _how_moved(facts: BodyFacts, move: Access) -> str:
     if facts.capturing_use(move.point):
         return "moved into this closure"
-    call = _consuming_call(facts, move.point, move.span)
+    call = _receiving_call(facts, move.point, move.span)
     return {
         "method": "moved by this method call",
         "operator": "moved by this operator",
@@ -126,7 +124,7 @@ def _how_moved(facts: BodyFacts, move: Access) -> str:
 def _advise_on_move(facts: BodyFacts, diagnostic: Diagnostic, move: Access) -> None:
     ty, text = facts.body.type_of(move.place), move.span.snippet()
     target = facts.assigned_local(move.point)
-    call = _consuming_call(facts, move.point, move.span)
+    call = _receiving_call(facts, move.point, move.span)
     origin = call.origin if call else None
     if call is not None and origin == "method":
         _note_receiver(facts, diagnostic, call)
@@ -220,7 +218,7 @@ def _advise_on_illegal_move(
     facts: BodyFacts, diagnostic: Diagnostic, move: IllegalMove, point: int
 ) -> None:
     ty, text = facts.body.type_of(move.place), move.span.snippet()
-    call = _consuming_call(facts, point, move.span)
+    call = _receiving_call(facts, point, move.span)
     target = facts.assigned_local(point)
     if use := facts.capturing_use(point):
         diagnostic.label(use, "the closure takes it because of this use")

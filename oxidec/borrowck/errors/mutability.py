@@ -22,7 +22,7 @@ def illegal_mutations(facts: BodyFacts, found: list[IllegalMutation]) -> Iterato
     for each in found:
         if each.access.kind in ASSIGNMENTS and not each.access.place.projections:
             yield _reassignment(facts, each)
-        elif each.access.kind in ASSIGNMENTS or each.culprit.projections:
+        elif each.access.kind in ASSIGNMENTS or not _lacks_mut(facts, each.culprit):
             yield _mutation(facts, each)
         else:
             borrows.setdefault(each.culprit.local, []).append(each)
@@ -34,6 +34,11 @@ def illegal_mutations(facts: BodyFacts, found: list[IllegalMutation]) -> Iterato
             for each in group[:10]:
                 diagnostic.label(each.access.span, "cannot borrow as mutable")
         yield diagnostic
+
+
+def _lacks_mut(facts: BodyFacts, place: mir.Place) -> bool:
+    binding = binding_of(facts, place)
+    return not place.projections and binding is not None and binding.by_ref is None
 
 
 def _reassignment(facts: BodyFacts, found: IllegalMutation) -> Diagnostic:

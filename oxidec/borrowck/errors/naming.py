@@ -68,6 +68,14 @@ def binding_of(facts: BodyFacts, place: mir.Place) -> thir.BindingPat | None:
     return None if variable is None else facts.variables.declared.get(variable)
 
 
+def consuming_call(facts: BodyFacts, point: int) -> mir.Call | None:
+    """The call at `point`, or the one that takes the temporary which is made there."""
+    here = facts.points.at(point)
+    if type(here) is mir.Assign and (consumer := facts.consumer_of(point)) is not None:
+        here = facts.points.at(consumer)
+    return here if type(here) is mir.Call else None
+
+
 def called_function(facts: BodyFacts, call: mir.Call) -> Def | None:
     callee = facts.body.operand_type(call.callee)
     return callee.definition if type(callee) is FnDef else None

@@ -1,7 +1,7 @@
 """Where regions are live: where a value whose type has them may yet be used or dropped.
 
 A value that is dropped keeps only the regions that its destructors can reach. It does so for as
-long as it exists, since any call may panic: we abort then, but rustc's verdict allows for unwinding.
+long as it exists, since rustc allows for any call to panic and unwind.
 """
 
 from __future__ import annotations
@@ -9,7 +9,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator
 
 from oxidec.borrowck.accesses import Access, BodyFacts
-from oxidec.borrowck.points import Change, Ranges
+from oxidec.borrowck.points import Change, Ranges, covers
 from oxidec.borrowck.regions.terms import declared_outlives, free_regions, relevant_args
 from oxidec.resolve.defs import Def
 from oxidec.support.node import Node
@@ -40,6 +40,18 @@ class Holder(Node):
 
     local: int
     is_for_drop: bool
+    drop_rank: int | None = None
+    """Set for the drop of a variable."""
+
+
+def drop_rank(facts: BodyFacts, local: int) -> int:
+    """Of two locals that are in scope, the one with the lower rank is dropped later."""
+    if facts.is_argument(local):
+        return local - len(facts.body.locals)
+    is_late = facts.body.locals[local].variable in facts.variables.without_initializer
+    return next(
+        (a.point for a in facts.by_local.get(local, ()) if is_late or a.kind == "assign"), 0
+    )
 
 
 class Liveness:
@@ -51,7 +63,9 @@ class Liveness:
             self._hold(Holder(local, False), _used_regions(ty))
             erased = facts.body.locals[local].ty
             if ty.flags & HAS_REGION and type(ty) is not Ref and needs_drop(erased, env):
-                self._hold(Holder(local, True), _dropped_regions(ty, set()))
+                is_variable = facts.body.locals[local].variable is not None
+                rank = drop_rank(facts, local) if is_variable else None
+                self._hold(Holder(local, True, rank), _dropped_regions(ty, set()))
 
     def _hold(self, holder: Holder, regions: Iterable[Term]) -> None:
         for region in dict.fromkeys(regions):
@@ -80,6 +94,12 @@ class Liveness:
 
     def ranges_of(self, holder: Holder) -> Ranges:
         return self._ranges[holder.local, holder.is_for_drop]
+
+    def survives(self, holder: Holder, point: int) -> bool:
+        """Whether a holder that is to be dropped still has its value once `point` has begun."""
+        here = (each for each in self._facts.by_local[holder.local] if each.point == point)
+        is_consumed = any(each.kind in ("move", "drop") and _fills(each) is False for each in here)
+        return covers(self.ranges_of(holder), point) and not is_consumed
 
 
 def is_use(access: Access) -> bool:

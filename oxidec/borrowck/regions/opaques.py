@@ -1,4 +1,4 @@
-"""The types behind a function's `impl Trait`s, which may use only the lifetimes that they capture."""
+"""The types behind a function's `impl Trait`s, which may use only the lifetimes captured."""
 
 from __future__ import annotations
 
@@ -14,7 +14,7 @@ from oxidec.resolve.defs import Def
 from oxidec.support.node import Node
 from oxidec.typeck.body import thir_body
 from oxidec.typeck.collect import item_bounds, type_of
-from oxidec.typeck.ty import HAS_ALIAS, STATIC, Opaque, Region, Term, Ty, fold
+from oxidec.typeck.ty import HAS_ALIAS, STATIC, Opaque, Outlives, Region, Term, Ty, fold
 
 
 class UncapturedRegion(Node):
@@ -24,15 +24,15 @@ class UncapturedRegion(Node):
 
 
 class HiddenTypes:
-    """`span` is that of a value which the function returns."""
+    """`returns` are the spans of the values that the function returns."""
 
-    def __init__(self, cx: Constraints, function: Def, span: Span) -> None:
+    def __init__(self, cx: Constraints, function: Def, returns: list[Span]) -> None:
         self._cx = cx
-        self.span = span
+        self.span = returns[0]
         erased = thir_body(function).hidden_types
         self._types = {opaque: relate.renumber(cx, ty) for opaque, ty in erased.items()}
-        for opaque in self._types:
-            for bound in item_bounds(opaque):
+        for bound in (bound for opaque in self._types for bound in item_bounds(opaque)):
+            for span in returns if type(bound.predicate) is Outlives else returns[:1]:
                 prove.prove(cx, self.reveal(bound.predicate), Cause("predicate", span, bound.span))
 
     def reveal(self, term: Term) -> Term:

@@ -238,15 +238,17 @@ class TypeChecker:
         return ty
 
     def _ascribe(self, statement: mir.AscribeType, point: int) -> None:
-        """The annotation of a struct expression is only the arguments in its path."""
-        cause = Cause("annotation", statement.span)
+        cause, annotation = Cause("annotation", statement.span), statement.annotation
         if statement.is_invariant and self._body.locals[statement.place.local].variable is None:
             before = self._facts.points.at(point - 1)
             if type(before) is mir.Assign and type(before.value) is mir.Aggregate:
+                # The path of a struct expression is to blame only if nothing nearer is.
                 cause.category = "generic argument"
+                annotation = renumber_like(self._cx, before.value.ty, annotation)
+                relate(self._cx, annotation, statement.annotation, INVARIANT, cause)
         ty = self._place_type(statement.place, statement.span)
         variance = INVARIANT if statement.is_invariant else COVARIANT
-        relate(self._cx, ty, statement.annotation, variance, cause)
+        relate(self._cx, ty, annotation, variance, cause)
         prove.prove_well_formed(self._cx, statement.annotation, cause)
 
     def _call(self, call: mir.Call) -> None:

@@ -137,9 +137,18 @@ def reborrow(
 ) -> thir.Expr:
     """`&*expr`. Of a shared reference that is a copy, except in what a closure captures."""
     may_capture = fcx.frame.mentioned and type(expr) in (thir.VarRef, thir.Field, thir.Deref)
-    if not source.is_mutable and not may_capture:
+    if not (source.is_mutable or may_capture or _merges_lifetimes(expr)):
         return expr
     return autoref(fcx, thir.Deref(_value_span(expr), source.pointee, expr), mutable, two_phase)
+
+
+def _merges_lifetimes(expr: thir.Expr) -> bool:
+    """Whether rustc gives a `match` a lifetime of its own, and so blames it rather than an arm."""
+    coerced_in_place = (thir.Block, thir.If)
+    return type(expr) is thir.Match and any(
+        type(arm.body) not in coerced_in_place and getattr(arm.body, "kind", None) != "never"
+        for arm in expr.arms[1:]
+    )
 
 
 def _value_span(expr: thir.Expr) -> Span:
