@@ -18,6 +18,7 @@ _LINE_LENGTH = 100
 _MODULE_NAMES = ("load", "Module", "UnsafeModule", "unsafe", "annotations")
 _BASE_ATTRIBUTES = ("_context", "_kernels", "_loader", "_set_constant")
 _LAUNCH_PARAMETERS = ("stream", "launch", "config", "grid", "block", "shared_bytes")
+_GRID = "grid: _rt.Extents | None = None"
 _STREAM = "stream: _rt.Stream"
 
 
@@ -122,6 +123,7 @@ def _setters(constant: Constant, classes: Classes, scope: Scope) -> list[list[st
 class _KernelWriter:
     def __init__(self, kernel: Kernel, name: str, classes: Classes, module_scope: Scope) -> None:
         self.kernel, self._name, self._classes = kernel, name, classes
+        self._is_tile = kernel.kind == "tile"
         self._prepare = module_scope.name(f"prepare_{kernel.name}")
         self._loaded = f"self._kernels[{literal(kernel.name)}]"
         scope = Scope(_LAUNCH_PARAMETERS)
@@ -143,7 +145,7 @@ class _KernelWriter:
         if parameter.kind == "pointer":
             return "_rt.Array | int | None"
         if parameter.kind == "tensor":
-            return "_rt.Array | _rt.Partition"
+            return "_rt.Partition | _rt.Array" if parameter.is_partition else "_rt.Array"
         return "_rt.Array | _rt.RowWidth" if parameter.has_row_width else "_rt.Array"
 
     def _doc(self) -> str:
@@ -152,10 +154,15 @@ class _KernelWriter:
     def _method(
         self, name: str, leading: list[str], result: str, doc: str, body: list[str]
     ) -> list[str]:
-        keywords = ["*", *self._generics] if self._generics else []
+        named = [_GRID, *self._generics] if self._is_tile else self._generics
+        keywords = ["*", *named] if named else []
         return _function(name, ["self", *leading, *keywords], result, doc, body)
 
     def _launch_method(self, launch: str, method: str) -> list[str]:
+        if self._is_tile:
+            arguments = ["stream", self._values, "grid", *self._keywords]
+            body = _wrap(f"{self._loaded}.launch_tiles(", arguments, ")", 2)
+            return self._method(self._name, [_STREAM, *self._parameters], "None", self._doc(), body)
         arguments = ["stream", "launch", self._values, *self._keywords]
         body = _wrap(f"{self._loaded}.{method}(", arguments, ")", 2)
         leading = [_STREAM, f"launch: {launch}", *self._parameters]
@@ -176,15 +183,12 @@ class _KernelWriter:
         return self._method(self._prepare, leading, "_rt.PreparedLaunch", doc, body)
 
     def short_form(self) -> list[str]:
-        parameters = [
-            *self._parameters,
-            "*",
-            "grid: _rt.Extents | None = None",
-            "block: _rt.Extents | None = None",
-            "shared_bytes: int | None = None",
-            *self._generics,
-        ]
-        arguments = [literal(self.kernel.name), self._values, "grid", "block", "shared_bytes"]
+        shape = [_GRID, "block: _rt.Extents | None = None", "shared_bytes: int | None = None"]
+        passed = ["grid", "block", "shared_bytes"]
+        if self._is_tile:
+            shape, passed = [_GRID], ["grid", "None", "None"]
+        parameters = [*self._parameters, "*", *shape, *self._generics]
+        arguments = [literal(self.kernel.name), self._values, *passed]
         body = _wrap("_PROGRAM.launch(", [*arguments, *self._keywords], ")", 1)
         return _function(self._name, parameters, "None", self._doc(), body)
 

@@ -10,7 +10,7 @@ from oxidec.support.node import Node
 
 POINTER_BYTES = 8
 SCALAR_BYTES = {
-    **dict.fromkeys(("bool", "u8", "i8", "f8e4m3fn", "f8e5m2"), 1),
+    **dict.fromkeys(("bool", "u8", "i8", "f8e4m3fn", "f8e5m2", "f8e8m0fnu"), 1),
     **dict.fromkeys(("u16", "i16", "f16", "bf16"), 2),
     **dict.fromkeys(("u32", "i32", "f32", "char"), 4),
     **dict.fromkeys(("u64", "i64", "f64", "usize", "isize"), 8),

@@ -6,6 +6,9 @@ that it does not know. A change that an old reader would misread raises `FORMAT`
 A kernel's entry takes, for each parameter in order and each at its natural alignment:
 a `value` as one `.param` (none if zero-sized); a `pointer` as a `u64`; any slice as a `u64`
 address and a `u64` element count, then a `u32` if it has a run-time row width.
+
+A tile kernel's entry takes a `tensor` as its address, its extents and its strides in elements, each
+of 64 bits. After its parameters come the grid, as three `i32`s, and any tensor maps.
 """
 
 from __future__ import annotations
@@ -102,9 +105,17 @@ class Parameter(Node):
     """The type parameter that the value, element or pointee is, or is an array of."""
     extents: tuple[int | str, ...] = ()
     """The lengths of such an array, outermost first, each a number or a const parameter's name:
-    `[[T; N]; 4]` has `generic="T"` and `extents=(4, "N")`. For a tensor, its shape."""
+    `[[T; N]; 4]` has `generic="T"` and `extents=(4, "N")`. For a tensor, its shape, in
+    which -1 is any extent and "S[0]" an entry of an array parameter."""
     has_row_width: bool = False
     """Whether it is a `DisjointSlice` whose row width is given at run time."""
+    is_partition: bool = False
+    """Whether it is a tile kernel's output, whose `extents` are those of one block's part."""
+    map_extents: tuple[int | str, ...] = ()
+    """The map of a `MappedPartitionMut`."""
+    unit_axis: int = -1
+    """The axis of a tensor whose stride the fast variants expect to be 1. In a bundle it is the
+    last; a launch with other strides has the kernel compiled again, with this changed."""
 
 
 class Argument(Node):
@@ -116,6 +127,48 @@ class Argument(Node):
     """Whether the kernel may write the memory behind it, by any means: atomics, a cast."""
     index_space: str = ""
     """Of a `DisjointSlice`: "Index1D", "Index2D<50>"."""
+    shape: tuple[int, ...] = ()
+    """A tensor's `extents`, and likewise `map_shape`."""
+    map_shape: tuple[int, ...] = ()
+
+
+class Condition(Node):
+    """On one `.param` of a tile kernel's entry, by position: an address, or a signed integer."""
+
+    position: int
+    relation: Literal["equals", "multiple_of", "at_least", "at_most"]
+    value: int
+
+
+class Quantity(Node):
+    """`scale` times the `.param` at `position`, or `scale` itself if there is none."""
+
+    position: int | None
+    scale: int
+
+
+class TensorMap(Node):
+    """What a launch encodes for Hopper's bulk copies, innermost axis first."""
+
+    address: int
+    """The position of its `.param`."""
+    element_bytes: int
+    extents: tuple[Quantity, ...]
+    strides: tuple[Quantity, ...]
+    """In bytes, of every axis but the first."""
+    box: tuple[int, ...]
+    swizzle_bytes: int
+
+
+class TileLaunch(Node):
+    """How to launch one variant of a tile kernel, and when it may be."""
+
+    threads: int
+    shared_bytes: int
+    merged_blocks: int
+    """How many tile blocks along x each block of threads runs."""
+    conditions: tuple[Condition, ...] = ()
+    tensor_maps: tuple[TensorMap, ...] = ()
 
 
 class Check(Node):
@@ -143,6 +196,8 @@ class Entry(Node):
     checks: tuple[Check, ...] | None = None
     not_merged: str = ""
     """Of a general entry: why its kernel's threads were not merged, if they were not."""
+    tile: TileLaunch | None = None
+    """For a tile kernel, whose entries for one target are listed best first."""
 
 
 class Instance(Node):
@@ -161,6 +216,21 @@ class Instance(Node):
     fixed block, no cooperation, and all outputs `Index1D` and written only through `get_mut`."""
 
 
+class Dimension(Node):
+    """`dim(parameter, axis)`: an extent of a whole tensor."""
+
+    parameter: str
+    axis: int
+
+
+class Precondition(Node):
+    """`left == right`, or without a `right`, `left % divisor == 0`."""
+
+    left: Dimension
+    right: Dimension | None
+    divisor: int = 1
+
+
 class Kernel(Node):
     name: str
     """The Rust name without `r#`, unique in the bundle."""
@@ -176,7 +246,12 @@ class Kernel(Node):
     is_cooperative: bool = False
     doc: str = ""
     kind: str = "simt"
-    """A runtime refuses, at launch, a kind that it does not know."""
+    """Or "tile". A runtime refuses, at launch, a kind that it does not know."""
+    preconditions: tuple[Precondition, ...] = ()
+
+    @property
+    def unit_axes(self) -> tuple[int, ...]:
+        return tuple([parameter.unit_axis for parameter in self.parameters])
 
     @property
     def is_safe(self) -> bool:

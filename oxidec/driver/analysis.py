@@ -39,13 +39,17 @@ class Analysis(Node):
         return [definition for crate in self.user_crates for definition in crate.defs]
 
 
+def uses_tiles(crate: Crate) -> bool:
+    return any(each.name == "cutile" and each.is_library for each in crate.visible_crates())
+
+
 def has_body(definition: Def) -> bool:
     """Whether it is inferred by itself; closures and inline constants go with their parents."""
     if definition.kind in _FUNCTIONS:
         return definition.node.body is not None
     if definition.kind in _VALUES:
         return definition.node.value is not None
-    return definition.kind is DefKind.ANON_CONST
+    return definition.kind is DefKind.ANON_CONST and "is_spelled_out" not in definition.memo
 
 
 def load(session: Session) -> Analysis:
@@ -57,6 +61,11 @@ def load(session: Session) -> Analysis:
     analysis = Analysis(load_crate(session.path, options, session.sink), [], {})
     session.enter("reading kernels")
     analysis.kernels = collect_kernels(analysis.definitions, session.sink)
+    if uses_tiles(analysis.crate):
+        from oxidec.tile.front.entries import collect_entries
+
+        taken = [kernel.name for kernel in analysis.kernels]
+        analysis.kernels += collect_entries(analysis.definitions, taken, session.sink)
     return analysis
 
 
@@ -67,8 +76,7 @@ def check_all(session: Session, analysis: Analysis) -> None:
             check_item(definition)
         session.enter("checking coherence")
         check_coherence(crate)
-        bodies = [definition for definition in crate.defs if has_body(definition)]
-        sound = [check_body(session, definition) for definition in bodies]
+        sound = [check_body(session, each) for each in list(crate.defs) if has_body(each)]
         session.enter("looking for unused imports")
         check_unused_imports(crate, all_bodies_checked=all(sound))
 

@@ -11,7 +11,7 @@ from oxidec.diagnostics.diagnostic import Diagnostic, FatalError
 from oxidec.driver import describe
 from oxidec.driver.analysis import Analysis, has_body
 from oxidec.driver.check import check
-from oxidec.driver.device import DEFAULT_TARGETS, DeviceCode
+from oxidec.driver.device import DEFAULT_TARGETS, DeviceCode, LoweredKernel, entries_for
 from oxidec.driver.host_layout import doc_of
 from oxidec.driver.session import Session
 from oxidec.mir.build import mir_built
@@ -57,12 +57,14 @@ def assemble(
     stem = os.path.splitext(os.path.basename(session.path))[0]
     name = module_name(analysis.crate.name if is_package else stem)
     _name_files_from(folder, analysis)
-    images = _compile(session, code)
+    session.enter("lowering tiles")
+    entries = {k: [e for t in k.targets for e in entries_for(code, k, t)] for k in code.kernels}
+    images = _compile(session, code, [entry for each in entries.values() for entry in each])
     session.enter("writing the bundle")
     described = manifest.Manifest(
         name,
         _build_record(session),
-        _describe_kernels(analysis, code, images),
+        _describe_kernels(analysis, entries),
         tuple(manifest.Image(target, image.panic_sites) for target, image in images.items()),
         describe.describe_constants(code),
         doc_of(analysis.crate.root.node),
@@ -97,28 +99,30 @@ def _name_files_from(folder: str, analysis: Analysis) -> None:
         file.bundled_name = _relative(file.name, folder)
 
 
-def _compile(session: Session, code: DeviceCode) -> dict[str, nvptx.PtxImage]:
+def _compile(
+    session: Session, code: DeviceCode, entries: list[manifest.Entry]
+) -> dict[str, nvptx.PtxImage]:
     options, module = session.options, code.program.module
     assert module is not None
-    used = {target for kernel in code.kernels for target in kernel.targets}
+    used = {entry.target for entry in entries}
     targets = [target for target in options.targets or DEFAULT_TARGETS if target in used]
     images = {}
     for target in targets or (options.targets or DEFAULT_TARGETS)[:1]:
         session.enter(f"generating PTX for {target}")
-        names = [kernel.entry.name for kernel in code.kernels if target in kernel.targets]
+        names = [entry.name for entry in entries if entry.target == target]
         settings = nvptx.Options(target, options.fmad, options.line_tables)
         images[target] = nvptx.compile_module(module, settings, names)
+    for entry in entries:
+        entry.static_shared_bytes = images[entry.target].shared_bytes[entry.name]
     return images
 
 
 def _describe_kernels(
-    analysis: Analysis, code: DeviceCode, images: dict[str, nvptx.PtxImage]
+    analysis: Analysis, entries: dict[LoweredKernel, list[manifest.Entry]]
 ) -> tuple[manifest.Kernel, ...]:
     instances: dict[str, list[manifest.Instance]] = {k.name: [] for k in analysis.kernels}
-    for kernel in code.kernels:
-        name = kernel.entry.name
-        entries = [manifest.Entry(name, t, images[t].shared_bytes[name]) for t in kernel.targets]
-        instances[kernel.instance.kernel.name].append(describe.describe_instance(kernel, entries))
+    for kernel, own in entries.items():
+        instances[kernel.instance.kernel.name].append(describe.describe_instance(kernel, own))
     return tuple(describe.describe_kernel(k, instances[k.name]) for k in analysis.kernels)
 
 

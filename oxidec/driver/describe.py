@@ -20,10 +20,10 @@ from oxidec.typeck.traits import field_type, param_env
 
 def describe_kernel(kernel: Kernel, instances: Iterable[manifest.Instance]) -> manifest.Kernel:
     function = kernel.definition
-    return manifest.Kernel(
+    described = manifest.Kernel(
         name=kernel.name,
         path=function.path.partition("::")[2],
-        parameters=tuple(_parameter(kernel, parameter) for parameter in kernel.parameters),
+        parameters=(),
         instances=tuple(instances),
         generics=tuple(map(_generic, kernel.generics)),
         contract=kernel.contract,
@@ -32,11 +32,22 @@ def describe_kernel(kernel: Kernel, instances: Iterable[manifest.Instance]) -> m
         is_cooperative=kernel.is_cooperative,
         doc=doc_of(function.node),
     )
+    if kernel.is_tile:
+        from oxidec.driver import tiles
+
+        tiles.complete_description(described, kernel)
+    else:
+        described.parameters = tuple(_parameter(kernel, each) for each in kernel.parameters)
+    return described
 
 
 def describe_instance(
     lowered: LoweredKernel, entries: Iterable[manifest.Entry]
 ) -> manifest.Instance:
+    if lowered.instance.kernel.is_tile:
+        from oxidec.driver import tiles
+
+        return tiles.describe_instance(lowered, entries)
     instance, effects = lowered.instance, kernel_effects(lowered.entry)
     written = _written_names(lowered.entry, effects)
     arguments = tuple(

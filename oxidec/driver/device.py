@@ -5,9 +5,10 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import Literal
 
+from oxidec.bundle import manifest
 from oxidec.diagnostics.diagnostic import DiagnosticSink
 from oxidec.diagnostics.suggest import closest
-from oxidec.driver.analysis import Analysis
+from oxidec.driver.analysis import Analysis, uses_tiles
 from oxidec.driver.launched import launched_instances
 from oxidec.driver.session import Session
 from oxidec.lowering import Entry, LoweringOptions, Program, lower_program
@@ -117,6 +118,11 @@ def lower(
         code.kernels.append(LoweredKernel(instance, entry, _picks_any_element(entry, code.program)))
     session.enter("optimising the dialect IR")
     optimize(code.program.module)
+    if any(uses_tiles(each.kernel.definition.crate) for each in instances):
+        from oxidec.driver import tiles
+
+        if not tiles.check_kernels(session, code.kernels):
+            code.kernels = []
     pin_accumulators(code.program.module)
     return code
 
@@ -131,9 +137,30 @@ def assign_targets(session: Session, code: DeviceCode, targets: Sequence[str]) -
     session.enter("checking the targets")
     for kernel in code.kernels:
         fitting = _targets_for(kernel.entry, targets or DEFAULT_TARGETS, session.sink)
-        kernel.targets = fitting if targets else fitting[:1]
-    for export in code.program.functions[len(code.kernels) :] if code.program.module else ():
-        _targets_for(export, targets or DEFAULT_TARGETS, session.sink)
+        kernel.targets = fitting if targets else _default_targets(kernel, fitting)
+    for function in code.program.functions if code.program.module else ():
+        if not isinstance(function, gpu.Kernel):
+            _targets_for(function, targets or DEFAULT_TARGETS, session.sink)
+
+
+def _default_targets(kernel: LoweredKernel, fitting: tuple[str, ...]) -> tuple[str, ...]:
+    if not kernel.instance.kernel.is_tile:
+        return fitting[:1]
+    from oxidec.tile.lower import gains_from
+
+    return (*fitting[:1], *[target for target in fitting[1:] if gains_from(kernel.entry, target)])
+
+
+def entries_for(
+    code: DeviceCode, kernel: LoweredKernel, target: str, unit_axes: Sequence[int] = ()
+) -> list[manifest.Entry]:
+    """What to compile of the module for one target. A tile kernel's variants are added to it."""
+    if not kernel.instance.kernel.is_tile:
+        return [manifest.Entry(kernel.entry.name, target)]
+    from oxidec.driver import tiles
+
+    assert code.program.module is not None
+    return tiles.lower_variants(code.program.module, kernel, target, unit_axes)
 
 
 def _targets_for(

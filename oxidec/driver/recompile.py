@@ -44,16 +44,20 @@ def compile_for_cpu(
     ) -> Compiled | None:
         module, errors_before = code.program.module, session.sink.error_count
         assert module is not None
+        entries = device.entries_for(code, lowered, "cpu", kernel.unit_axes)
+        # The CPU compiles every kernel in the module, so variants replace each tile kernel.
+        for other in code.kernels:
+            if other.instance.kernel.is_tile:
+                if other is not lowered:
+                    device.entries_for(code, other, "cpu")
+                del module.symbols[other.entry.name]
         check_module(module, session.sink)
         if session.sink.error_count > errors_before:
             return None
         image = cpu.compile_module(
             module, cpu.Options(fmad=session.options.fmad, sanitize=sanitize)
         )
-        name = lowered.entry.name
-        instance = describe_instance(
-            lowered, [manifest.Entry(name, "cpu", image.shared_bytes[name])]
-        )
+        instance = _describe(lowered, entries, image.shared_bytes)
         return Compiled(Description(instance, image.panic_sites), image.code)
 
     return run_deep(lambda: _recompile(bundle, kernel, generic_args, "cpu", generate))
@@ -74,15 +78,22 @@ def compile_for_gpu(
         )
         if not lowered.targets or code.program.module is None:
             return None
-        target, name, options = lowered.targets[-1], lowered.entry.name, session.options
+        target, options = lowered.targets[-1], session.options
+        entries = device.entries_for(code, lowered, target, kernel.unit_axes)
         settings = nvptx.Options(target, options.fmad, options.line_tables)
-        image = nvptx.compile_module(code.program.module, settings, [name])
-        instance = describe_instance(
-            lowered, [manifest.Entry(name, target, image.shared_bytes[name])]
-        )
+        image = nvptx.compile_module(code.program.module, settings, [e.name for e in entries])
+        instance = _describe(lowered, entries, image.shared_bytes)
         return Compiled(Description(instance, image.panic_sites), image.ptx.encode())
 
     return run_deep(lambda: _recompile(bundle, kernel, generic_args, "gpu", generate))
+
+
+def _describe(
+    lowered: device.LoweredKernel, entries: list[manifest.Entry], shared_bytes: dict[str, int]
+) -> manifest.Instance:
+    for entry in entries:
+        entry.static_shared_bytes = shared_bytes[entry.name]
+    return describe_instance(lowered, entries)
 
 
 def _recompile(

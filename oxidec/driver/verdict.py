@@ -60,7 +60,11 @@ def _excuse_unreached(
     from oxidec.driver.reach import reachable_from
 
     definitions = analysis.definitions
-    roots = [each for each in definitions if is_kernel(each) or is_device_export(each)]
+    roots = [
+        each
+        for each in definitions
+        if is_kernel(each) or each.is_tile_entry or is_device_export(each)
+    ]
     reached = reachable_from([*roots, *used])
     finder = _OwnerFinder(analysis)
     owners = [finder.owner_of(diagnostic) for diagnostic in diagnostics]

@@ -27,6 +27,10 @@ _Parameters = Iterator[tuple[Type, gpu.Parameter]]
 
 
 def declare_kernel(entry: Entry) -> gpu.Kernel:
+    if entry.instance.definition.is_tile_entry:
+        from oxidec.lowering import tile_kernels
+
+        return tile_kernels.declare_kernel(entry)
     definition, body = entry.instance.definition, instance_body(entry.instance)
     inputs, output = body_shapes(entry.instance)
     if output.layout.size:
@@ -44,6 +48,11 @@ def declare_kernel(entry: Entry) -> gpu.Kernel:
 
 
 def bind_parameters(frame: Frame) -> None:
+    if frame.instance.definition.is_tile_entry:
+        from oxidec.lowering import tile_kernels
+
+        tile_kernels.bind_parameters(frame)
+        return
     parameters = iter(frame.builder.block.arguments)
     for local, shape in enumerate(body_shapes(frame.instance)[0], 1):
         if _is_flat(shape):

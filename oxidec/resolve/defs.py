@@ -263,6 +263,15 @@ class Def:
                 return attribute
         return None
 
+    @property
+    def is_tile_entry(self) -> bool:
+        return self.kind is DefKind.FN and bool(self.attribute("entry")) and self.is_tile_code
+
+    @property
+    def is_tile_code(self) -> bool:
+        """Whether it is in a `#[cutile::module]`, where const arguments may be shapes."""
+        return any(d.kind is DefKind.MODULE and d.attribute("module") for d in self.ancestors())
+
     def __repr__(self) -> str:
         return f"<{self.kind.value} {self.path}>"
 

@@ -15,7 +15,7 @@ import numpy as np
 from oxidec.bundle import layout as rust
 from oxidec.bundle.manifest import Argument, Instance, Kernel, Parameter
 from oxidec.runtime.buffer import view_of
-from oxidec.runtime.config import RowWidth
+from oxidec.runtime.config import Partition, RowWidth
 from oxidec.runtime.device import Extent
 from oxidec.runtime.dtypes import describe, dtype_of
 from oxidec.runtime.errors import BorrowError
@@ -34,6 +34,7 @@ class Passed(Node):
     value: object
     view: View | None = None
     row_width: int | None = None
+    partition: Partition | None = None
 
 
 class Bound(Node):
@@ -54,6 +55,8 @@ def slot_shapes(parameter: Parameter, argument: Argument) -> list[tuple[int, int
     """The size and alignment of each `.param` that a parameter becomes."""
     if parameter.kind == "pointer":
         return [(8, 8)]
+    if parameter.kind == "tensor":
+        return [(8, 8)] * (1 + 2 * len(parameter.extents))
     if parameter.kind != "value":
         return [(8, 8), (8, 8)] + [(4, 4)] * parameter.has_row_width
     assert argument.layout is not None
@@ -73,6 +76,10 @@ def _look_at(parameter: Parameter, value: object) -> Passed:
         return Passed(parameter, value)
     if parameter.kind == "pointer" and (value is None or isinstance(value, int | np.integer)):
         return Passed(parameter, 0 if value is None else value)
+    if isinstance(value, Partition):
+        if not parameter.is_partition:
+            raise TypeError(f"`{parameter.name}` is `{parameter.rust}`, and takes no partition")
+        return Passed(parameter, value.array, view_of(value.array, parameter.name), None, value)
     if parameter.has_row_width and isinstance(value, RowWidth):
         return Passed(parameter, value.array, view_of(value.array, parameter.name), value.width)
     return Passed(parameter, value, view_of(value, parameter.name))
@@ -90,8 +97,9 @@ def extents_of(bound: Sequence[Bound]) -> list[Extent]:
     for argument in bound:
         parameter, view = argument.passed.parameter, argument.passed.view
         if view is not None:
-            size = view.size * view.dtype.itemsize if view.is_contiguous else -1
-            extents.append((parameter.name, view.address, size))
+            is_bounded = view.is_contiguous or parameter.kind == "tensor"
+            start, size = view.byte_range if is_bounded else (view.address, -1)
+            extents.append((parameter.name, start, size))
         elif parameter.kind == "pointer":
             extents.append((parameter.name, argument.size, -1))
     return extents
@@ -112,6 +120,10 @@ def _bind(passed: Passed, argument: Argument, place: str) -> Bound:
     if parameter.kind == "pointer":
         return Bound(passed, written, (_word(view.address),))
 
+    if parameter.kind == "tensor":
+        numbers = (*view.shape, *element_strides(parameter, view))
+        return Bound(passed, written, (_word(view.address), *[_word(n % 2**64) for n in numbers]))
+
     assert layout is not None
     length = view.size // prod(dtype_of(layout).shape)
     # A Rust slice is never null or misaligned, even when it is empty.
@@ -120,6 +132,22 @@ def _bind(passed: Passed, argument: Argument, place: str) -> Bound:
     if parameter.has_row_width:
         slots.append(_row_width(passed, view, layout))
     return Bound(passed, written, tuple(slots), length)
+
+
+def element_strides(parameter: Parameter, view: View) -> tuple[int, ...]:
+    """An axis with one element is given the stride that it would have in row-major order."""
+    strides, next_stride, size = [], 1, view.dtype.itemsize
+    for axis, extent in reversed(list(enumerate(view.shape))):
+        if view.strides is not None and extent > 1:
+            next_stride, rest = divmod(view.strides[axis], size)
+            if rest:
+                raise ValueError(
+                    f"`{parameter.name}` has strides of {view.strides} bytes, which are not whole "
+                    f"elements of {size}"
+                )
+        strides.append(next_stride)
+        next_stride *= max(extent, 1)
+    return tuple(reversed(strides))
 
 
 def _word(value: int) -> bytes:
@@ -138,7 +166,7 @@ def _check_access(parameter: Parameter, view: View, place: str, written: bool) -
             f"`{name}` is on {view.place}, but the launch is on the device {place}; copy it there "
             "first, as with `DeviceBuffer.from_host`"
         )
-    if parameter.kind != "pointer" and not view.is_contiguous:
+    if parameter.kind.endswith("slice") and not view.is_contiguous:
         raise ValueError(
             f"`{name}` is `{parameter.rust}` and takes a contiguous array, but this one has the "
             f"shape {view.shape} and strides of {view.strides} bytes; pass a contiguous copy"
@@ -181,7 +209,7 @@ def _row_width(passed: Passed, view: View, layout: rust.Layout) -> bytes:
 
 def _check_borrows(bound: Sequence[Bound]) -> None:
     borrows = [
-        (argument, view.address, view.address + view.size * view.dtype.itemsize)
+        (argument, view.byte_range[0], sum(view.byte_range))
         for argument in bound
         if (view := argument.passed.view) and argument.passed.parameter.kind != "pointer"
     ]

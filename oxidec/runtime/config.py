@@ -127,18 +127,26 @@ class RowWidth:
 class Partition:
     """An array cut into equal tiles, one for each block of a tile kernel."""
 
-    __slots__ = ("array", "tile")
+    __slots__ = ("array", "blocks", "is_prefix", "map_shape", "tile")
 
-    def __init__(self, array: object, tile: tuple[int, ...]) -> None:
-        self.array = array
-        self.tile = tile
+    def __init__(self, array: object, tile: tuple[int, ...], *, is_prefix: bool = False) -> None:
+        self.array, self.tile, self.is_prefix = array, tile, is_prefix
+        self.map_shape: tuple[int, ...] = ()
+        self.blocks = 0
+
+    def map(self, shape: Extents, blocks: int) -> Partition:
+        """Shares the tiles out among this many blocks, for a `MappedPartitionMut`."""
+        mapped = Partition(self.array, self.tile)
+        mapped.map_shape, mapped.blocks = _integers("shape", shape), _integer("blocks", blocks)
+        return mapped
 
 
-def partition(array: object, tile: Extents) -> Partition:
-    """Cuts a tile kernel's output into tiles, which fixes the grid and the tile shape."""
+def partition(array: object, tile: Extents, *, prefix: bool = False) -> Partition:
+    """Cuts a tile kernel's output into tiles, which fixes the grid and the tile shape.
+
+    With `prefix`, the grid may be smaller, and comes from `grid=` or from another output.
+    """
     extents = _integers("tile", tile)
-    if any(extent < 1 or extent.bit_count() != 1 for extent in extents):
-        raise LaunchError(
-            f"each extent of a tile must be a power of two, but the tile is {extents}"
-        )
-    return Partition(array, extents)
+    if any(extent < 1 for extent in extents):
+        raise LaunchError(f"each extent of a tile must be at least 1, but the tile is {extents}")
+    return Partition(array, extents, is_prefix=prefix)

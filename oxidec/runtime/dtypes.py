@@ -18,6 +18,7 @@ _NUMBERS: dict[str, DType] = {
     "bf16": np.dtype(ml_dtypes.bfloat16),
     "f8e4m3fn": np.dtype(ml_dtypes.float8_e4m3fn),
     "f8e5m2": np.dtype(ml_dtypes.float8_e5m2),
+    "f8e8m0fnu": np.dtype(ml_dtypes.float8_e8m0fnu),
 }
 SCALAR_DTYPES: dict[str, DType] = {
     **_NUMBERS,

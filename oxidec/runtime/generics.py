@@ -19,7 +19,10 @@ from oxidec.runtime.arguments import Passed
 from oxidec.runtime.dtypes import SCALAR_NAMES, DType, as_dtype, describe, dtype_of
 from oxidec.runtime.values import encode
 
-_PATHS = {"f16": "half::f16", "bf16": "half::bf16"}
+_PATHS = {
+    **{name: f"half::{name}" for name in ("f16", "bf16")},
+    **{name: f"cutile::core::{name}" for name in ("tf32", "f8e4m3fn", "f8e5m2", "f8e8m0fnu")},
+}
 _SAME_DTYPE = {"usize": "u64", "isize": "i64"}
 
 
@@ -95,13 +98,17 @@ def is_settled_by_dtypes(kernel: Kernel, given: Mapping[str, str]) -> bool:
 
 
 def _is_alike(built: str, wanted: str, is_exact: bool) -> bool:
-    built, wanted = (text.replace(" ", "").removeprefix("half::") for text in (built, wanted))
+    built, wanted = _plain(built), _plain(wanted)
     return built == wanted or (not is_exact and _SAME_DTYPE.get(built) == wanted)
+
+
+def _plain(text: str) -> str:
+    return text.replace(" ", "").removeprefix("half::").removeprefix("cutile::core::")
 
 
 def _infer_from(manifest: Manifest, passed: Passed, found: dict[str, str]) -> None:
     parameter, element = passed.parameter, passed.value
-    rank = len(parameter.extents)
+    rank = 0 if parameter.kind == "tensor" else len(parameter.extents)
     shape: list[int] = []
     dtype = None
     if passed.view is not None:

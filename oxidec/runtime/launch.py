@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
-from functools import partial
-from typing import Any, TypeVar
+from functools import cached_property, partial
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from oxidec.bundle.errors import BundleError
 from oxidec.bundle.manifest import Kernel
@@ -13,12 +13,18 @@ from oxidec.runtime.arguments import Bound, Passed
 from oxidec.runtime.buffer import DeviceBuffer
 from oxidec.runtime.config import (
     CONFIG_OF_DOMAIN,
+    Extents,
     Geometry,
     LaunchConfig,
 )
 from oxidec.runtime.context import Stream, require_stream
+from oxidec.runtime.device import Function
 from oxidec.runtime.errors import MisshapenLaunch
 from oxidec.runtime.loader import LoadedInstance, Loader
+from oxidec.runtime.parameter_block import BlockPool
+
+if TYPE_CHECKING:
+    from oxidec.runtime.tile.launch import TileLauncher
 
 K = TypeVar("K")
 V = TypeVar("V")
@@ -154,15 +160,26 @@ class LoadedKernel:
         launch._admit(loaded)
         if launch._is_proof:
             contract.check_requires(self.declared, sizes_of(bound))
-        block = loaded.blocks.take()
-        slots = (slot for argument in bound for slot in argument.slots)
-        for offset, slot in zip(loaded.blocks.offsets, slots, strict=True):
-            block.data[offset : offset + len(slot)] = slot
+        data = loaded.blocks.pack(slot for argument in bound for slot in argument.slots)
+        self.enqueue(stream, loaded.function, launch._geometry, loaded.blocks, data, bound)
+
+    def enqueue(
+        self,
+        stream: Stream,
+        function: Function,
+        geometry: Geometry,
+        blocks: BlockPool,
+        data: bytes,
+        bound: Sequence[Bound],
+    ) -> None:
+        """Launches with the packed `.param`s, in order with the other work on its arrays."""
+        block = blocks.take()
+        block.data[: len(data)] = data
         views = [argument.passed.view for argument in bound if argument.passed.view]
         extents = arguments.extents_of(bound) if self.device.is_sanitizing else ()
 
         def issue(target: Stream) -> None:
-            loaded.function.launch(launch._geometry, target.native, block.address, extents)
+            function.launch(geometry, target.native, block.address, extents)
 
         if (recorded := recording.current()) is not None:
             owners = [block, *(view.owner for view in views)]
@@ -174,19 +191,35 @@ class LoadedKernel:
         for other in others:
             self.device.order(stream.handle, other)
         issue(stream)
-        loaded.blocks.idle.append(block)
+        blocks.idle.append(block)
         for other in others:
             self.device.order(other, stream.handle)
         if owners := [view.owner for view in views if view.needs_retention]:
             self.device.retain(stream.handle, owners)
         _note_writes(stream, bound)
 
-    def _launch_generally(
-        self, stream: Stream, launch: PreparedLaunch, values: Sequence[Any]
+    def launch_tiles(
+        self, stream: Stream, values: Sequence[Any], grid: Extents | None, keywords: Keywords = None
     ) -> None:
+        self._place_of(stream)
+        self.tiles.launch(stream, arguments.look_at(self.declared, values), grid, keywords)
+
+    @cached_property
+    def tiles(self) -> TileLauncher:
+        from oxidec.runtime.tile.launch import TileLauncher
+
+        return TileLauncher(self, self._loader)
+
+    def _place_of(self, stream: Stream) -> str:
         if (place := require_stream(stream).context.device) != self.device.place:
             reason = f"it is loaded on the device {self.device.place}, but `stream` is on {place}"
             raise contract.refusal(self.declared, reason)
+        return place
+
+    def _launch_generally(
+        self, stream: Stream, launch: PreparedLaunch, values: Sequence[Any]
+    ) -> None:
+        place = self._place_of(stream)
         passed = arguments.look_at(self.declared, values)
         loaded = self.instance_for(launch._given, passed)
         self.run(stream, launch, loaded, arguments.bind(loaded.instance, passed, place))

@@ -55,16 +55,24 @@ class Loader:
                 code.write(constant.symbol, data, stream)
 
     def _load(self, kernel: Kernel, generic_args: tuple[str, ...]) -> LoadedInstance:
+        instance, code, entry = self.code_for(kernel, generic_args)
+        return LoadedInstance(kernel, instance, code.function(kernel, entry))
+
+    def code_for(
+        self, kernel: Kernel, generic_args: tuple[str, ...]
+    ) -> tuple[Instance, Code, Entry]:
+        """An instance, the loaded image that holds it, and its general entry there."""
         built = next((i for i in kernel.instances if i.generic_args == generic_args), None)
-        if built and (found := self.device.find_built(self.bundle, built)):
-            entry, load = found
-            code = self._once(entry.target, load)
-            return LoadedInstance(kernel, built, code.function(kernel, entry))
-        compiled = self._compile(kernel, generic_args)
-        instance = compiled.description.instance
-        self._check_layouts(kernel, built, instance)
-        code = self._once(compiled.code, lambda: self.device.load_compiled(compiled))
-        return LoadedInstance(kernel, instance, code.function(kernel, _general_entry(instance)))
+        is_as_built = all(axis == -1 for axis in kernel.unit_axes)
+        with self._lock:
+            if built and is_as_built and (found := self.device.find_built(self.bundle, built)):
+                entry, load = found
+                return built, self._once(entry.target, load), entry
+            compiled = self._compile(kernel, generic_args)
+            instance = compiled.description.instance
+            self._check_layouts(kernel, built, instance)
+            code = self._once(compiled.code, lambda: self.device.load_compiled(compiled))
+            return instance, code, _general_entry(instance)
 
     def _once(self, key: str | bytes, load: Callable[[], Code]) -> Code:
         if key not in self._code:
@@ -78,7 +86,7 @@ class Loader:
     def _compile(self, kernel: Kernel, generic_args: tuple[str, ...]) -> Compiled:
         """The bundle's digest covers its sources, flags, `cfg`, features and `env!` values."""
         shaping = (self.bundle.digest, _compiler_identity(), self.device.compilation_key())
-        parts = (*shaping, kernel.name, *generic_args)
+        parts = (*shaping, kernel.name, *generic_args, str(kernel.unit_axes))
         name = f"instance-{disk_cache.digest(part.encode() for part in parts)}"
         if (cached := disk_cache.load(name)) is not None:
             with suppress(codec.SchemaError):

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import ctypes
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 _ALIGNMENT = 256
 
@@ -32,6 +32,12 @@ class BlockPool:
             self.offsets.append(self.size + -self.size % alignment)
             self.size = self.offsets[-1] + size
         self.idle: list[ParameterBlock] = []
+
+    def pack(self, slots: Iterable[bytes]) -> bytes:
+        data = bytearray(self.size)
+        for offset, slot in zip(self.offsets, slots, strict=True):
+            data[offset : offset + len(slot)] = slot
+        return bytes(data)
 
     def take(self) -> ParameterBlock:
         try:

@@ -55,6 +55,10 @@ class ShortForm:
         passed = arguments.look_at(declared, values)
         stream = _stream_of(passed)
         kernel = self._load(stream.context)
+        if declared.kind == "tile":
+            _join_writers(stream, passed)
+            kernel.tiles.launch(stream, passed, grid, keywords)
+            return None
         given = kernel.spell(keywords)
         loaded = kernel.instance_for(given, passed)
         bound = arguments.bind(loaded.instance, passed, stream.context.device)
@@ -66,9 +70,7 @@ class ShortForm:
             contract.check_requires(declared, sizes_of(bound))
             return None
         launch = kernel.prepare_geometry(geometry, given, is_proof=True)
-        for argument in passed:
-            if isinstance(argument.value, DeviceBuffer):
-                stream.join(argument.value.stream)
+        _join_writers(stream, passed)
         kernel.run(stream, launch, loaded, bound)
 
         has_fixed_shape = not is_inferred or (
@@ -78,6 +80,12 @@ class ShortForm:
             return None
         found = shortcut.find(loaded, kernel.device, passed, "short")
         return None if found is None else (found, None if is_inferred else geometry)
+
+
+def _join_writers(stream: Stream, passed: Sequence[Passed]) -> None:
+    for argument in passed:
+        if isinstance(argument.value, DeviceBuffer):
+            stream.join(argument.value.stream)
 
 
 def _stream_of(passed: Sequence[Passed]) -> Stream:

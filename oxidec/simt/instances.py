@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from math import prod
 
-from oxidec.diagnostics.diagnostic import DiagnosticSink
+from oxidec.diagnostics.diagnostic import Diagnostic, DiagnosticSink
 from oxidec.diagnostics.span import Span
 from oxidec.lowering.entry_names import entry_name, spell_arguments, symbol_name
 from oxidec.mir.instance import Instance
@@ -40,6 +40,12 @@ class KernelInstance(Node):
             )
             for parameter in self.kernel.parameters
         ]
+
+    def noted_in(self, diagnostic: Diagnostic) -> Diagnostic:
+        """Says which instance it is about, if the kernel has several."""
+        pairs = zip(self.kernel.generics, self.generic_args, strict=True)
+        chosen = ", ".join(f"{generic.name} = {argument}" for generic, argument in pairs)
+        return diagnostic.note(f"in `{self.kernel.name}` with {chosen}") if chosen else diagnostic
 
     def annotate(self, entry: gpu.Kernel) -> None:
         """Tells the IR what every admitted launch looks like."""
@@ -77,6 +83,7 @@ def requested_instance(
     """The instance with these arguments, or none once the reason is reported."""
     from oxidec.resolve.instances import resolve_generic_args
 
+    generic_args = kernel.grouped(generic_args)
     function, listed = kernel.definition, ", ".join(generic_args)
     if len(generic_args) != len(kernel.generics):
         names = ", ".join(generic.name for generic in kernel.generics)
@@ -129,6 +136,8 @@ def _checked(
     instance = KernelInstance(kernel, Instance.of(function, args), spelled, name)
     if sink.error_count == errors_before:
         _read_bounds(instance, sink)
+        for problem in kernel.instance_errors(instance.parameters) if spelled else ():
+            sink.emit(instance.noted_in(problem))
     return [instance] if sink.error_count == errors_before else []
 
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from math import prod
 
 from oxidec.bundle.manifest import Contract
@@ -40,12 +40,24 @@ class Kernel(Node):
         return self.definition.name
 
     @property
+    def is_tile(self) -> bool:
+        return self.definition.is_tile_entry
+
+    @property
     def generics(self) -> list[GenericParam]:
         return [p for p in generics_of(self.definition).params if p.kind != "lifetime"]
 
     @property
     def is_cooperative(self) -> bool:
         return self.definition.attribute("cooperative_launch") is not None
+
+    def grouped(self, generic_args: Sequence[str]) -> list[str]:
+        """What was given for an instance, as one argument for each generic parameter."""
+        return list(generic_args)
+
+    def instance_errors(self, parameters: Sequence[KernelParameter]) -> Iterable[Diagnostic]:
+        """The faults that show only in the `parameters` of an instance."""
+        return ()
 
 
 def is_kernel(definition: Def) -> bool:

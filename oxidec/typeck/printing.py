@@ -174,6 +174,8 @@ class _Printer:
         ]
         if operator == "[]":
             return f"{operands[0]}[{operands[1]}]"
+        if operator == "len":
+            return f"{operands[0]}.len()"
         if operator == "as":
             return f"{operands[0]} as {self.term(ty)}"
         if len(operands) == 1:

@@ -61,9 +61,18 @@ def resolve_anon_const(
     cx = rib.cx
     definition = cx.define(DefKind.ANON_CONST, "", rib.owner, constant, constant.span)
     definition.primitive_type = primitive_type
-    if _is_bare_name(constant.value) or "generic_const_exprs" in cx.crate.features:
+    if (
+        _is_bare_name(constant.value)
+        or "generic_const_exprs" in cx.crate.features
+        or (_is_array(constant.value) and definition.is_tile_code)
+    ):
         kind = ribs.CONSTANT
     constant.value = resolve_expr(constant.value, rib.inner(kind, definition))
+
+
+def _is_array(expr: ast.Expr) -> bool:
+    tail = expr.block.tail if type(expr) is ast.BlockExpr else expr
+    return type(tail) in (ast.ArrayExpr, ast.RepeatExpr)
 
 
 def _is_bare_name(expr: ast.Expr) -> bool:

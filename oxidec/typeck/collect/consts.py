@@ -41,6 +41,8 @@ if TYPE_CHECKING:
     from oxidec.typeck.collect.lowerer import TypeLowerer
 
 _VALUES = (DefKind.CONST_PARAM, DefKind.CONST, DefKind.STATIC, DefKind.FN)
+_RANK = ("len", None)
+"""The library's `S.len()`, of a shape."""
 _ARITHMETIC = ("+", "-", "*", "/", "%", "&", "|", "^", "<<", ">>")
 
 
@@ -56,7 +58,7 @@ def lower_const_arg(lowerer: TypeLowerer, arg: ast.Type | ast.AnonConst, ty: Ty)
     if type(arg) is ast.InferType:
         return lowerer.infer_const(arg.span)
     if type(arg) is ast.PathType:
-        named = _lower_name(lowerer, arg.path, ty)
+        named = lower_name(lowerer, arg.path, ty)
         if named is not None:
             return named
     if lowerer.lower_type(arg) is ERROR:
@@ -74,7 +76,7 @@ def lower_anon_const(lowerer: TypeLowerer, node: ast.AnonConst, ty: Ty) -> Term:
         definition.memo["type_of"] = ty
     if ty.flags & HAS_ERROR or (definition is not None and definition.has_errors):
         return ERROR
-    simple = _lower_simple(lowerer, node.value, ty)
+    simple = lower_simple(lowerer, node.value, ty)
     if simple is not None:
         return simple
     generics = generics_of(definition)
@@ -83,10 +85,12 @@ def lower_anon_const(lowerer: TypeLowerer, node: ast.AnonConst, ty: Ty) -> Term:
     if type(ty) is not Array and not has_feature(lowerer.owner.crate, "generic_const_exprs"):
         return lowerer.fail(errors.generic_constant(node.span))
     spelled_out = _lower_expression(lowerer, node.value, ty)
+    if spelled_out and spelled_out.head == _RANK:
+        definition.memo["is_spelled_out"] = True
     return spelled_out or Unevaluated.make(definition, generics.identity)
 
 
-def _unbraced(expr: ast.Expr) -> ast.Expr:
+def unbraced(expr: ast.Expr) -> ast.Expr:
     while type(expr) is ast.BlockExpr and len(expr.block.stmts) == 1 and expr.block.tail:
         expr = expr.block.tail
     return expr
@@ -108,16 +112,16 @@ def literal_value(expr: ast.Expr | None, ty: Ty) -> Term | None:
     return Value.make(ord(lit.value)) if lit.kind == "char" and ty is CHAR else None
 
 
-def _lower_simple(lowerer: TypeLowerer, expr: ast.Expr, ty: Ty) -> Term | None:
-    expr = _unbraced(expr)
+def lower_simple(lowerer: TypeLowerer, expr: ast.Expr, ty: Ty) -> Term | None:
+    expr = unbraced(expr)
     if type(expr) is ast.PathExpr:
         if type(expr.path.res) is Unresolved:
             return ERROR
-        return _lower_name(lowerer, expr.path, ty)
+        return lower_name(lowerer, expr.path, ty)
     if type(expr) is ast.ErrorExpr:
         return ERROR
     if type(expr) is ast.ArrayExpr and type(ty) is Array:
-        elements = [_lower_simple(lowerer, element, ty.element) for element in expr.elements]
+        elements = [lower_simple(lowerer, element, ty.element) for element in expr.elements]
         return _array(elements, ty)
     return literal_value(expr, ty)
 
@@ -128,7 +132,7 @@ def _array(elements: list[Term | None], ty: Array) -> Term | None:
     return ValueArray.make(None, known) if fits and len(known) == len(elements) else None
 
 
-def _lower_name(lowerer: TypeLowerer, path: ast.Path, ty: Ty | None) -> Term | None:
+def lower_name(lowerer: TypeLowerer, path: ast.Path, ty: Ty | None) -> Term | None:
     """Lowers a const parameter or a constant item, which must have type `ty` if that is given."""
     definition = resolved_def(path, DefKind.CONST_PARAM, DefKind.CONST)
     if definition is None:
@@ -147,12 +151,15 @@ def _lower_name(lowerer: TypeLowerer, path: ast.Path, ty: Ty | None) -> Term | N
 
 
 def _lower_expression(lowerer: TypeLowerer, expr: ast.Expr, ty: Ty) -> Term | None:
-    expr = _unbraced(expr)
+    expr = unbraced(expr)
     operands: list[Term | None]
     if type(expr) is ast.ArrayExpr and type(ty) is Array:
         return _array([_lower_expression(lowerer, e, ty.element) for e in expr.elements], ty)
     if type(expr) is ast.PathExpr:
-        return _lower_name(lowerer, expr.path, None) or _lower_associated(lowerer, expr.path)
+        return lower_name(lowerer, expr.path, None) or _lower_associated(lowerer, expr.path)
+    if type(expr) is ast.MethodCallExpr and lowerer.owner.crate.is_library:
+        shape = _lower_expression(lowerer, expr.receiver, ERROR)
+        return shape and ConstExpr.make(_RANK, (shape,))
     if type(expr) is ast.IndexExpr:
         array = _lower_expression(lowerer, expr.base, ERROR)
         index = _lower_expression(lowerer, expr.index, USIZE)
@@ -201,8 +208,10 @@ def evaluate_const(definition: Def, args: GenericArgs, span: Span | None = None)
 
 
 def fold_expression(expression: Term) -> Term | None:
-    """Computes a `ConstExpr` of known operands; `None` if that overflows or has no meaning."""
+    """Computes a `ConstExpr` whose operands are known enough; `None` if that overflows or has no meaning."""
     operator, ty = expression.head
+    if operator == "len":
+        return Value.make(len(expression.args[0].args))
     if operator == "[]":
         array, index = expression.args
         return array.args[index.head] if index.head < len(array.args) else None

@@ -8,10 +8,10 @@ from oxidec.diagnostics.diagnostic import error
 from oxidec.diagnostics.span import Span
 from oxidec.parser import ast
 from oxidec.resolve.defs import Def, DefKind
-from oxidec.typeck.collect import consts, errors, signatures
+from oxidec.typeck.collect import consts, errors, shapes, signatures
 from oxidec.typeck.collect.generics import SELF_PARAM, GenericParam, generics_of
 from oxidec.typeck.collect.syntax import declared_generics, plain_res
-from oxidec.typeck.ty import ERASED, ERROR, GenericArgs, Infer, Term, substitute
+from oxidec.typeck.ty import ERASED, ERROR, GenericArgs, Infer, Term, ValueArray, substitute
 
 if TYPE_CHECKING:
     from oxidec.typeck.collect.lowerer import TypeLowerer
@@ -58,7 +58,11 @@ def lower_args(
             args.append(ERROR)
         elif infers_all or param.is_synthetic or not param.has_default:
             hook = lowerer.infer_type if param.kind == "type" else lowerer.infer_const
-            args.append(hook(span or place))
+            if param.rank is None:
+                args.append(hook(span or place))
+            else:
+                extents = [hook(span or place) for _ in range(param.rank)]
+                args.append(ValueArray.make(None, tuple(extents)))
         else:
             args.append(_default(lowerer, param, args, place))
     return tuple(args)
@@ -125,6 +129,8 @@ def _lower_arg(
         ty = signatures.type_of(param.definition)
         if ty.flags:
             ty = substitute(ty, [*earlier, *generics_of(definition).identity[len(earlier) :]])
+        if ty is shapes.ANY_RANK or param.rank is not None:
+            return shapes.lower_shape(lowerer, arg, ty)
         return consts.lower_const_arg(lowerer, arg, ty)
     if isinstance(arg, ast.AnonConst) or consts.names_value(arg):
         return lowerer.fail(error("E0747", "constant provided when a type was expected", arg.span))

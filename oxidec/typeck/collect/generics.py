@@ -35,6 +35,8 @@ class GenericParam(Node):
     has_default: bool = False
     is_synthetic: bool = False
     is_late_bound: bool = False
+    rank: int | None = None
+    """Of a shape that a tile module declares: `const S: [i32; 2]`."""
 
 
 class Generics(Node):
@@ -54,6 +56,7 @@ class Generics(Node):
 NO_GENERICS = Generics(None, 0, (), (), (), {})
 SELF_PARAM = Param.make((0, "Self"))
 
+_MOST_AXES = 64
 _ASSOCIATED = (DefKind.ASSOC_FN, DefKind.ASSOC_CONST, DefKind.ASSOC_TYPE)
 _PARAMS = (DefKind.TYPE_PARAM, DefKind.CONST_PARAM, DefKind.LIFETIME_PARAM)
 _NESTED = (DefKind.CLOSURE, DefKind.INLINE_CONST, DefKind.OPAQUE, *_PARAMS)
@@ -152,6 +155,10 @@ def _add_own_params(builder: _Builder, definition: Def, declared: ast.Generics) 
                 param.definition, param.ident.name, "type" if is_type else "const", span
             )
             added.has_default = param.default is not None
+            if not is_type and type(param.ty) is ast.ArrayType and definition.is_tile_code:
+                length = param.ty.length.value
+                is_literal = type(length) is ast.LitExpr and length.lit.kind == "int"
+                added.rank = min(length.lit.value, _MOST_AXES) if is_literal else None
     for impl_trait in implicit.impl_traits if is_fn else ():
         name = "impl " + " + ".join(_bound_name(bound) for bound in impl_trait.bounds)
         builder.add(impl_trait, name, "type", impl_trait.span).is_synthetic = True

@@ -9,7 +9,7 @@ from __future__ import annotations
 
 from oxidec.diagnostics.span import Span
 from oxidec.resolve.defs import Def
-from oxidec.typeck.collect.generics import generics_of
+from oxidec.typeck.collect.generics import GenericParam, generics_of
 from oxidec.typeck.ty import (
     ERASED,
     ERROR,
@@ -20,6 +20,7 @@ from oxidec.typeck.ty import (
     Infer,
     Int,
     Term,
+    ValueArray,
     erase_regions,
 )
 
@@ -60,10 +61,15 @@ class InferCtxt:
         self, definition: Def, span: Span | None = None, prefix: GenericArgs = ()
     ) -> GenericArgs:
         fresh = [
-            ERASED if param.kind == "lifetime" else self.new_var_of_kind(param.kind, span)
+            ERASED if param.kind == "lifetime" else self._new_argument(param, span)
             for param in generics_of(definition).params[len(prefix) :]
         ]
         return (*prefix, *fresh)
+
+    def _new_argument(self, param: GenericParam, span: Span | None) -> Term:
+        if param.rank is None:
+            return self.new_var_of_kind(param.kind, span)
+        return ValueArray.make(None, tuple([self.new_const_var(span) for _ in range(param.rank)]))
 
     def unresolved_vars(self) -> list[Infer]:
         return [var for var in self._vars if var not in self._values]

@@ -125,7 +125,7 @@ def _check_const_param_type(checker: ItemChecker, param: GenericParam) -> None:
     assert param.definition is not None
     ty, span = normalize(type_of(param.definition), checker.env), param.definition.node.ty.span
     # The Tile dialect gives shapes as arrays of `i32`.
-    is_shape = type(ty) is Array and ty.element is I32
+    is_shape = type(ty) is Array and ty.element is I32 and checker.definition.is_tile_code
     if type(ty) is Int or ty is BOOL or ty is CHAR or is_shape or ty.flags & HAS_ERROR:
         return
     crate = checker.definition.crate

@@ -215,6 +215,9 @@ def _project_constant(solver: Solver, alias: Unevaluated, nested: list[Term]) ->
 
 
 def _project_expression(expression: Term) -> Term | None:
+    array, *rest = expression.args
+    if type(array) is ValueArray and all(type(index) is Value for index in rest):
+        return fold_expression(expression)
     if expression.flags & HAS_INFER:
         return AMBIGUOUS
     if not all(type(operand) in (Value, ValueArray) for operand in expression.args):
