@@ -22,6 +22,7 @@
 #[intrinsic]
 pub unsafe fn gpu_asm<Out, In, const PURE: bool, const CONVERGENT: bool>(template: &'static str, constraints: &'static str, inputs: In) -> Out;
 
-/// Where `pointer`, which points into the block's shared memory, is within it.
+/// Where `pointer`, which points into the block's shared memory, is within it. The CPU device has
+/// no such window, and gives a number with the same alignment and the same distances.
 #[instruction(ptx = "{ .reg .u64 offset; cvta.to.shared.u64 offset, $1; cvt.u32.u64 $0, offset; }", pure)]
-pub fn gpu_shared_offset(pointer: *const u8) -> u32;
+pub fn gpu_shared_offset(pointer: *const u8) -> u32 { pointer as usize as u32 }

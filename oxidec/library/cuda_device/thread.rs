@@ -44,6 +44,7 @@ pub enum WarpIndex {}
 
 /// A space whose indexes are plain positions in the slice.
 pub trait FlatSpace {}
+pub use FlatSpace as FlatIndexSpace;
 impl FlatSpace for Index1D {}
 impl<const ROW_STRIDE: usize> FlatSpace for Index2D<ROW_STRIDE> {}
 impl FlatSpace for WarpIndex {}
