@@ -34,6 +34,12 @@ def _among(known: Callable[[], Any]) -> _Command:
     return convert
 
 
+def _device_name(_context: click.Context, _option: click.Parameter, name: str | None) -> str | None:
+    if name in (None, "cpu", "cuda") or (name and name[:5] == "cuda:" and name[5:].isdecimal()):
+        return name
+    raise click.BadParameter(f"`{name}` is not `cpu`, `cuda` or `cuda:N`")
+
+
 def _known_targets() -> list[str]:
     from oxidec.nvptx.requirements import PTX_VERSIONS
 
@@ -141,6 +147,36 @@ def build(
 
         keep_building(source, lambda: build_once()[1])
     sys.exit(build_once()[0])
+
+
+@commands.command()
+@click.argument("path", type=click.Path())
+@click.argument("arguments", nargs=-1, type=click.UNPROCESSED, metavar="[-- ARGS]")
+@click.option(
+    "--device",
+    metavar="cpu|cuda[:N]",
+    callback=_device_name,
+    help="Where kernels run. Default: OXIDEC_DEVICE, else GPU 0, else the CPU.",
+)
+@click.option("--sanitize", is_flag=True, help="Check every access of each kernel, on the CPU.")
+@_compiler_options
+@click.option("--no-fmad", "fmad", flag_value=False, default=True, help="Never fuse `a * b + c`.")
+def run(
+    path: str,
+    arguments: tuple[str, ...],
+    device: str | None,
+    sanitize: bool,
+    message_format: str,
+    color: str,
+    **options: Any,
+) -> None:
+    """Compile PATH and run its `fn main`, exiting as it does."""
+    from oxidec.driver.run import Options, Reporter, run_path
+
+    reporter = Reporter(message_format, color)
+    (source,) = _sources((path,), search=False)
+    run_path(source, Options(**options), arguments, reporter, device=device, sanitize=sanitize)
+    sys.exit(reporter.finish())
 
 
 @commands.command()

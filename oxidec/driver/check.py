@@ -46,7 +46,7 @@ def conclude(session: Session, checked: Checked) -> Checked:
     used: list[Def] = list(program.reached) if program else []
     checked.diagnostics = verdict.settle(session.sink.diagnostics, checked.analysis, used)
     if not checked.has_errors:
-        _expect_sound_library(checked.analysis)
+        expect_sound_library(checked.analysis)
         if program and program.module is None:
             broken = ", ".join(definition.path for definition in program.broken)
             raise InternalError(f"lowering stopped at {broken}, yet no error was reported")
@@ -72,7 +72,7 @@ def _lower(session: Session, analysis: Analysis) -> DeviceCode | None:
     return code
 
 
-def _expect_sound_library(analysis: Analysis | None) -> None:
+def expect_sound_library(analysis: Analysis | None) -> None:
     for crate in analysis.crate.visible_crates() if analysis else ():
         if crate.is_library and crate.sink.error_count:
             first = next(each for each in crate.sink.diagnostics if each.level == "error")

@@ -86,7 +86,7 @@ def _count(number: int, noun: str) -> str:
     return f"{number} {noun}{'s' * (number != 1)}"
 
 
-def _attempt(work: Callable[[Session], T], session: Session, reporter: Reporter) -> T | None:
+def attempt(work: Callable[[Session], T], session: Session, reporter: Reporter) -> T | None:
     try:
         return run_deep(lambda: work(session))
     except Exception as failure:
@@ -96,7 +96,7 @@ def _attempt(work: Callable[[Session], T], session: Session, reporter: Reporter)
 
 def check_paths(paths: Iterable[str], options: Options, reporter: Reporter) -> None:
     for path in paths:
-        if checked := _attempt(check, Session(path, options), reporter):
+        if checked := attempt(check, Session(path, options), reporter):
             reporter.report(checked.diagnostics)
 
 
@@ -114,7 +114,7 @@ def _build(session: Session, folder: str | None, reporter: Reporter, *, only_com
     from oxidec.driver.build import build, source_folder
 
     path, folder = session.path, folder or source_folder(session.path)
-    built = _attempt(build, session, reporter)
+    built = attempt(build, session, reporter)
     if built is None:
         return
     reporter.report(built.diagnostics)

@@ -14,7 +14,9 @@ from oxidec.mir.instance import Instance, drop_glue, resolve_instance, vtables
 from oxidec.pliron_like.core.types import PTR
 from oxidec.pliron_like.core.values import Value, constant
 from oxidec.pliron_like.dialects import mir as ops
+from oxidec.resolve.defs import Def
 from oxidec.typeck import ty as types
+from oxidec.typeck.query import query
 
 
 def lower_call(frame: Frame, call: mir.Call) -> None:
@@ -47,6 +49,8 @@ def _built_in(
     definition = instance.definition
     if definition.unsupported:
         raise frame.refusal(definition.unsupported)
+    if frame.options.is_device and (feature := _host_only(definition)):
+        raise frame.refusal(feature)
     if definition.attribute("intrinsic"):
         return intrinsics.lower(frame, instance, arguments, output)
     if definition.attribute("instruction"):
@@ -54,6 +58,16 @@ def _built_in(
     if instance.kind == "foreign":
         return instructions.lower_foreign(frame, instance, arguments, output)
     return None
+
+
+@query
+def _host_only(definition: Def) -> str | None:
+    """What the nearest `#[host_only = ".."]` on or around a library item calls it."""
+    if not definition.crate.is_library:
+        return None
+    if attribute := definition.attribute("host_only"):
+        return attribute.string()
+    return _host_only(definition.parent) if definition.parent else None
 
 
 def _ordinary(

@@ -63,7 +63,11 @@ class Frame:
 
     def here(self) -> Value:
         """The location that a panic at this point reports."""
-        return self.caller_location or self.builder.value(gpu.Here())
+        if self.caller_location:
+            return self.caller_location
+        if self.options.is_device:
+            return self.builder.value(gpu.Here())
+        return self.builder.value(ops.AddressOf(self.symbols.place(self.span)))
 
     def shape(self, ty: Ty) -> Shape:
         return shape_of(self.instance.monomorphize(ty))

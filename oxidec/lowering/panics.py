@@ -1,4 +1,7 @@
-"""Panics: a template and a few scalars, from which the host writes Rust's own message."""
+"""Panics: a template and a few scalars, from which the host writes Rust's own message.
+
+Host code formats its own, by calling the library.
+"""
 
 from __future__ import annotations
 
@@ -9,7 +12,11 @@ from oxidec.lowering.frame import Frame
 from oxidec.lowering.shapes import is_signed, shape_of
 from oxidec.lowering.values import Data, Leaves
 from oxidec.mir import body as mir
+from oxidec.mir.consteval.memory import Pointer, literal_allocation
+from oxidec.mir.consteval.values import vtable_for
+from oxidec.mir.instance import Instance, vtables
 from oxidec.mir.instance.templates import pieces
+from oxidec.mir.layout import concrete_env
 from oxidec.pliron_like.core.types import I64
 from oxidec.pliron_like.core.values import Constant, Value, constant
 from oxidec.pliron_like.dialects import gpu
@@ -28,7 +35,33 @@ _ASSERT_MESSAGES = {
 
 def panic(frame: Frame, template: str, shown: Sequence[Shown] = ()) -> None:
     leaves = [leaf for _, scalars in shown for leaf in scalars]
-    frame.builder.emit(gpu.Panic(template, frame.here(), leaves, tuple(kind for kind, _ in shown)))
+    if frame.options.is_device:
+        kinds = tuple(kind for kind, _ in shown)
+        frame.builder.emit(gpu.Panic(template, frame.here(), leaves, kinds))
+    elif template == _ASSERT_MESSAGES["bounds"]:
+        _call_library(frame, "panic_bounds", leaves)
+    else:
+        text = template.encode()
+        address = frame.address_of(Pointer(literal_allocation(text), 0))
+        _call_library(frame, "panic_text", [address, constant(I64, len(text))])
+
+
+def _call_library(frame: Frame, lang: str, passed: Leaves) -> None:
+    instance = Instance.of(concrete_env().crate.lang(lang))
+    function = frame.symbols.function(instance, frame.span, frame.use)
+    frame.builder.call(function, [*passed, frame.here()])
+    frame.builder.unreachable()
+
+
+def _panic_on_host(frame: Frame, template: Data, arguments: Data) -> None:
+    """The list is passed as the trait object that `fmt::Arguments` holds."""
+    wanted = Instance.of(concrete_env().crate.lang("panic_list")).signature().inputs[1].args[-1]
+    listed = arguments.shape.ty
+    vtable = frame.address_of(vtable_for(listed, vtables.principal_for(listed, wanted)))
+    text = values.leaves_of(frame.builder, template)
+    _call_library(
+        frame, "panic_list", [*text, values.spill(frame.builder, arguments).address, vtable]
+    )
 
 
 def panic_if(
@@ -65,6 +98,9 @@ def known_text(frame: Frame, text: Data) -> str:
 
 def lower_panic(frame: Frame, template: Data, arguments: Data) -> None:
     """A placeholder whose value is no scalar becomes `..`, since a device formats nothing."""
+    if not frame.options.is_device:
+        _panic_on_host(frame, template, arguments)
+        return
     remaining = _list_elements(frame, arguments)
     kept, shown = [], []
     for text, count in pieces(known_text(frame, template)):

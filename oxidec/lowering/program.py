@@ -17,7 +17,7 @@ from oxidec.lowering import kernels
 from oxidec.lowering.frame import Frame
 from oxidec.lowering.function import bind_arguments, lower_body
 from oxidec.lowering.options import Entry, LoweringOptions
-from oxidec.lowering.symbols import Symbols, Use, body_shapes, signature_of
+from oxidec.lowering.symbols import Symbols, Use, signature_of
 from oxidec.mir.consteval.errors import ConstError, EvalError
 from oxidec.mir.instance import BrokenItem, Instance
 from oxidec.mir.layout import LayoutError
@@ -42,6 +42,10 @@ class Program(Node):
     statics: dict[Def, ops.Global]
     instances: dict[ops.Function, Instance]
     """What each function with a body was lowered from."""
+    precompiled: list[Def]
+    """The `#[precompiled]` functions that host code calls, which are left out of the module."""
+    externals: dict[str, Span]
+    """The C functions that it calls, each with one of its calls."""
 
 
 def lower_program(
@@ -70,13 +74,22 @@ class _Lowering:
             use = Use(entry.instance, entry.instance.definition.span, None)
             symbols.reached[entry.instance.definition] = None
             with self._reporting(use):
-                functions.append(symbols.module.add(_declare(entry)))
+                functions.append(symbols.module.add(_declare(entry, symbols.options)))
                 symbols.pending.append((use, functions[-1]))
             self._drain()
         module = None if self._has_failed else symbols.module
         reached = symbols.reached | self._broken
         broken = list(self._broken)
-        return Program(module, functions, reached, broken, symbols.statics, self._instances)
+        return Program(
+            module,
+            functions,
+            reached,
+            broken,
+            symbols.statics,
+            self._instances,
+            list(symbols.precompiled),
+            symbols.external_uses,
+        )
 
     def _drain(self) -> None:
         """Depth first, so that a runaway recursion meets its limit before it can spread."""
@@ -122,10 +135,10 @@ class _Lowering:
         return self._frame.span if self._frame else use.span
 
 
-def _declare(entry: Entry) -> ops.Function:
+def _declare(entry: Entry, options: LoweringOptions) -> ops.Function:
     if entry.is_kernel:
         return kernels.declare_kernel(entry)
-    function = ops.Function(entry.name, *signature_of(*body_shapes(entry.instance)), "", True)
+    function = ops.Function(entry.name, *signature_of(entry.instance, options), "", True)
     function.location = entry.instance.definition.span
     return function
 

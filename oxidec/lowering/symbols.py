@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-
 from oxidec.diagnostics.diagnostic import FatalError, unsupported
 from oxidec.diagnostics.span import Span
 from oxidec.lowering.options import LoweringOptions
@@ -14,6 +12,7 @@ from oxidec.mir.consteval.memory import Allocation, VTableOf
 from oxidec.mir.instance import Instance, instance_body
 from oxidec.mir.layout import POINTER_BYTES, layout_of
 from oxidec.pliron_like.core.ir import Module, Symbol
+from oxidec.pliron_like.core.location import line_and_column
 from oxidec.pliron_like.core.types import I32, PTR, Type
 from oxidec.pliron_like.dialects import mir as ops
 from oxidec.resolve.defs import Def
@@ -44,15 +43,23 @@ def refusal(feature: str, span: Span) -> FatalError:
     return FatalError(unsupported(feature, span))
 
 
-def signature_of(inputs: Sequence[Shape], output: Shape, tracks_caller: bool = False) -> Signature:
+def signature_of(instance: Instance, options: LoweringOptions) -> Signature:
     """A value in memory is passed as its address, and the callee may write to it.
 
-    The address for such a result comes first, and the caller's location last.
+    The address for such a result comes first, and the caller's location last: on a device the
+    number of a place, and on the host the address of its text.
     """
+    inputs, output = body_shapes(instance)
     parameters = [PTR] if output.in_memory else []
     for shape in inputs:
         parameters += (PTR,) if shape.in_memory else shape.types
-    return (*parameters, *([I32] if tracks_caller else [])), output.types
+    if instance.tracks_caller:
+        parameters.append(I32 if options.is_device else PTR)
+    return tuple(parameters), output.types
+
+
+def precompiled_name(function: Def) -> str:
+    return f"oxidec_{function.crate.name}_{function.index}"
 
 
 def body_shapes(instance: Instance) -> tuple[list[Shape], Shape]:
@@ -70,6 +77,9 @@ class Symbols:
         """Functions that are declared and have no body yet."""
         self.reached: dict[Def, None] = {}
         self.statics: dict[Def, ops.Global] = {}
+        self.precompiled: dict[Def, None] = {}
+        self.external_uses: dict[str, Span] = {}
+        self._places: dict[str, ops.Global] = {}
         self._functions: dict[Instance, ops.Function] = {}
         self._externals: dict[str, ops.Function] = {}
         self._globals: dict[Allocation, ops.Global] = {}
@@ -79,7 +89,9 @@ class Symbols:
         function = self._functions.get(instance)
         if function is None:
             self.reached[instance.definition] = None
-            signature = signature_of(*body_shapes(instance), instance.tracks_caller)
+            if not self.options.is_device and instance.definition.attribute("precompiled"):
+                return self._precompiled(instance)
+            signature = signature_of(instance, self.options)
             function = ops.Function(instance.name, *signature)
             function.location = instance.definition.span
             _apply_inline_attribute(function, instance)
@@ -87,9 +99,27 @@ class Symbols:
             self.pending.append((Use(instance, span, user), function))
         return function
 
+    def _precompiled(self, instance: Instance) -> ops.Function:
+        """Only declared: the host links it in from an object of its own."""
+        self.precompiled[instance.definition] = None
+        name = precompiled_name(instance.definition)
+        known = self.module.symbols.get(name)
+        if isinstance(known, ops.Function):
+            return known
+        return self.module.add(ops.Function(name, *signature_of(instance, self.options)))
+
+    def place(self, span: Span) -> ops.Global:
+        """`file:line:column` and a zero byte, which is what a `panic::Location` is."""
+        text = line_and_column(span.outside_library())
+        if text not in self._places:
+            data = text.encode(errors="replace")
+            self._places[text] = self.module.add(ops.Global("place", len(data) + 1, 1, data))
+        return self._places[text]
+
     def external(self, name: str, signature: Signature, span: Span) -> ops.Function:
         if name not in self._externals:
             self._externals[name] = self.module.add(ops.Function(name, *signature))
+            self.external_uses[name] = span
         function = self._externals[name]
         if (function.parameters, function.returns) != signature:
             raise refusal(f"two declarations of `{name}` with different signatures", span)

@@ -66,18 +66,24 @@ def switch_function(architecture: str) -> str:
     )
 
 
-@cache
 def support_objects() -> list[bytes]:
+    return [_cached("scheduler", _compile_scheduler), builtins_object()]
+
+
+def builtins_object() -> bytes:
+    """The functions that LLVM calls for what the machine cannot do, such as 128-bit division."""
+    return _cached("builtins", _compile_builtins)
+
+
+@cache
+def _cached(name: str, compile: Callable[[], bytes]) -> bytes:
     sources = disk.package_digest("cpu/native", "pliron_like/to_llvm")
     key = disk.digest([sources.encode(), _builtins_text().encode(), host.describe().encode()])
-    objects = []
-    for name, compile in (("scheduler", _compile_scheduler), ("builtins", _compile_builtins)):
-        code = disk.load(f"cpu-{name}-{key}")
-        if code is None:
-            code = compile()
-            disk.store(f"cpu-{name}-{key}", code)
-        objects.append(code)
-    return objects
+    code = disk.load(f"cpu-{name}-{key}")
+    if code is None:
+        code = compile()
+        disk.store(f"cpu-{name}-{key}", code)
+    return code
 
 
 def _builtins_text() -> str:

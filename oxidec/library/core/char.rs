@@ -1,15 +1,18 @@
 //! Characters, and the ASCII methods that bytes share with them.
 #![incomplete]
 
+pub use crate::unicode::{ToLowercase, ToUppercase};
+
 pub const MAX: char = char::MAX;
 pub const REPLACEMENT_CHARACTER: char = char::REPLACEMENT_CHARACTER;
 
 #[inline] pub const fn from_u32(code: u32) -> Option<char> { char::from_u32(code) }
 #[inline] #[track_caller] pub const fn from_digit(digit: u32, radix: u32) -> Option<char> { char::from_digit(digit, radix) }
 
-#[lacks(is_alphabetic, is_alphanumeric, is_lowercase, is_uppercase, is_numeric, to_lowercase, to_uppercase)]
-#[lacks(encode_utf16, decode_utf16, escape_debug, escape_default, escape_unicode)]
+#[lacks(encode_utf16, decode_utf16, escape_debug, escape_default, escape_unicode, UNICODE_VERSION)]
 impl char {
+    pub const MAX_LEN_UTF8: usize = 4;
+    pub const MAX_LEN_UTF16: usize = 2;
     pub const MIN: char = '\0';
     pub const MAX: char = '\u{10FFFF}';
     pub const REPLACEMENT_CHARACTER: char = '\u{FFFD}';
@@ -55,6 +58,7 @@ impl char {
         1 + (code > 0x7F) as usize + (code > 0x7FF) as usize + (code > 0xFFFF) as usize
     }
 
+    #[precompiled]
     #[track_caller]
     pub const fn encode_utf8(self, buffer: &mut [u8]) -> &mut str {
         let bytes = buffer.split_at_mut(self.len_utf8()).0;
@@ -74,6 +78,32 @@ pub struct CharTryFromError(());
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct TryFromCharError(());
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+enum CharErrorKind { EmptyString, TooManyChars }
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct ParseCharError {
+    kind: CharErrorKind,
+}
+
+crate::error::described! {
+    CharTryFromError, |_| "converted integer out of range for `char`";
+    TryFromCharError, |_| "unicode code point out of range";
+    ParseCharError, |error| match error.kind {
+        CharErrorKind::EmptyString => "cannot parse char from empty string",
+        CharErrorKind::TooManyChars => "too many characters in string",
+    };
+}
+
+impl crate::str::FromStr for char {
+    type Err = ParseCharError;
+    fn from_str(text: &str) -> Result<char, ParseCharError> {
+        let mut chars = text.chars();
+        let only = chars.next().ok_or(ParseCharError { kind: CharErrorKind::EmptyString })?;
+        if chars.next().is_none() { Ok(only) } else { Err(ParseCharError { kind: CharErrorKind::TooManyChars }) }
+    }
+}
 
 impl TryFrom<u32> for char {
     type Error = CharTryFromError;

@@ -18,3 +18,26 @@ pub type c_double = f64;
 #[derive(Debug)]
 #[repr(transparent)]
 pub struct c_void(u8);
+
+unsafe extern "C" {
+    fn strlen(text: *const c_char) -> usize;
+}
+
+/// Bytes whose last, and only that, is zero.
+#[derive(PartialEq, Eq, Hash)]
+#[repr(transparent)]
+pub struct CStr([u8]);
+
+#[lacks(from_bytes_until_nul, from_bytes_with_nul)]
+impl CStr {
+    pub const unsafe fn from_bytes_with_nul_unchecked(bytes: &[u8]) -> &CStr { unsafe { &*(bytes as *const [u8] as *const CStr) } }
+    pub unsafe fn from_ptr<'a>(text: *const c_char) -> &'a CStr {
+        unsafe { Self::from_bytes_with_nul_unchecked(crate::slice::from_raw_parts(text.cast(), strlen(text) + 1)) }
+    }
+    pub const fn as_ptr(&self) -> *const c_char { self.0.as_ptr().cast() }
+    pub const fn count_bytes(&self) -> usize { self.0.len() - 1 }
+    pub const fn is_empty(&self) -> bool { self.count_bytes() == 0 }
+    pub const fn to_bytes(&self) -> &[u8] { self.0.split_at(self.count_bytes()).0 }
+    pub const fn to_bytes_with_nul(&self) -> &[u8] { &self.0 }
+    pub const fn to_str(&self) -> Result<&str, crate::str::Utf8Error> { crate::str::from_utf8(self.to_bytes()) }
+}

@@ -63,3 +63,30 @@ hashes! {
     [T: ?Sized] *mut T, |pointer, state| state.write_usize(pointer.addr());
     [T: ?Sized] PhantomData<T>, |_marker, _state| ();
 }
+
+pub trait BuildHasher {
+    type Hasher: Hasher;
+    fn build_hasher(&self) -> Self::Hasher;
+
+    fn hash_one<T: Hash>(&self, value: T) -> u64 where Self: Sized {
+        let mut hasher = self.build_hasher();
+        value.hash(&mut hasher);
+        hasher.finish()
+    }
+}
+
+pub struct BuildHasherDefault<H>(PhantomData<fn() -> H>);
+
+impl<H> BuildHasherDefault<H> {
+    pub const fn new() -> Self { Self(PhantomData) }
+}
+impl<H> Default for BuildHasherDefault<H> {
+    fn default() -> Self { Self::new() }
+}
+impl<H> Clone for BuildHasherDefault<H> {
+    fn clone(&self) -> Self { Self::new() }
+}
+impl<H: Default + Hasher> BuildHasher for BuildHasherDefault<H> {
+    type Hasher = H;
+    fn build_hasher(&self) -> H { H::default() }
+}

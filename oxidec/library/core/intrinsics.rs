@@ -10,6 +10,7 @@
 #[intrinsic] pub const fn align_of_val<T: ?Sized>(value: *const T) -> usize;
 #[intrinsic] pub const fn needs_drop<T: ?Sized>() -> bool;
 #[intrinsic] pub const fn type_name<T: ?Sized>() -> &'static str;
+#[intrinsic] pub fn type_id<T: ?Sized>() -> u64;
 /// The declared discriminant of an enum's variant, and 0 for any other type.
 #[intrinsic] pub const fn discriminant_value<T>(value: &T) -> i128;
 /// Sizes that differ are an error.
@@ -20,6 +21,8 @@
 // Control.
 /// `template` is a literal, and `arguments` a list `(first, (second, ()))` of `fmt::rt::Argument`.
 #[intrinsic] #[track_caller] pub const fn panic<A>(template: &'static str, arguments: A) -> !;
+/// The text of the place that a panic here would name. Host code alone has it.
+#[intrinsic] pub fn caller_location() -> *const u8;
 #[intrinsic] pub const unsafe fn unreachable() -> !;
 #[intrinsic] pub const unsafe fn assume(condition: bool);
 #[intrinsic] pub const fn black_box<T>(value: T) -> T { value }

@@ -5,6 +5,7 @@
 #[macro_use]
 mod macros;
 
+pub mod alloc;
 pub mod any;
 pub mod array;
 pub mod borrow;
@@ -26,6 +27,7 @@ pub mod mem;
 pub mod num;
 pub mod ops;
 pub mod option;
+pub mod panic;
 pub mod panicking;
 pub mod prelude;
 pub mod ptr;
@@ -33,11 +35,17 @@ pub mod result;
 pub mod slice;
 pub mod str;
 pub mod sync;
+pub mod time;
 
 mod bool;
 mod tuple;
+mod unicode;
 
 pub use num::modules::*;
+
+pub mod primitive {
+    pub use {bool, char, f32, f64, i8, i16, i32, i64, i128, isize, str, u8, u16, u32, u64, u128, usize};
+}
 
 #[unsupported = "futures"]
 pub mod future {}

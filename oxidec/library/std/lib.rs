@@ -1,38 +1,42 @@
-//! Rust's standard library: `core`, and the names of what needs a heap or an operating system.
+//! Rust's standard library: `core`, `alloc`, and what needs an operating system.
 #![no_std]
 #![incomplete]
+#![host_only = "the operating system on a device"]
 
+extern crate alloc as heap;
 extern crate core;
 
 pub use core::{
-    any, array, borrow, cell, char, clone, cmp, convert, default, error, ffi, fmt, future, hash, hint,
-    intrinsics, iter, marker, mem, num, ops, option, ptr, result, slice, str, sync,
+    any, array, cell, char, clone, cmp, convert, default, error, future, hint, intrinsics, iter,
+    marker, mem, num, ops, option, primitive, ptr, result,
 };
 pub use core::{f16, f32, f64, i8, i16, i32, i64, i128, isize, u8, u16, u32, u64, u128, usize};
 pub use core::{
     assert, assert_eq, assert_ne, cfg, column, compile_error, concat, debug_assert, debug_assert_eq,
-    debug_assert_ne, file, format_args, include, include_bytes, include_str, line, matches,
+    debug_assert_ne, env, file, format_args, include, include_bytes, include_str, line, matches,
     module_path, option_env, panic, stringify, todo, unimplemented, unreachable, write, writeln,
 };
+pub use core::{ffi, hash};
+pub use heap::{alloc, borrow, boxed, fmt, format, rc, slice, str, string, vec};
 
-#[unsupported = "the heap (`Vec`)"] pub mod vec { #[unsupported = "the heap (`Vec`)"] pub struct Vec; }
-#[unsupported = "the heap (`Box`)"] pub mod boxed { #[unsupported = "the heap (`Box`)"] pub struct Box; }
-#[unsupported = "the heap (`String`)"] pub mod string { #[unsupported = "the heap (`String`)"] pub struct String; }
+#[macro_use]
+mod macros;
 
-#[unsupported = "the heap (`vec!`)"] #[macro_export] macro_rules! vec { () => {} }
-#[unsupported = "the heap (`format!`)"] #[macro_export] macro_rules! format { () => {} }
-#[unsupported = "`print!`; a kernel prints with `gpu_printf!`"] #[macro_export] macro_rules! print { () => {} }
-#[unsupported = "`println!`; a kernel prints with `gpu_printf!`"] #[macro_export] macro_rules! println { () => {} }
-#[unsupported = "`eprint!`"] #[macro_export] macro_rules! eprint { () => {} }
-#[unsupported = "`eprintln!`"] #[macro_export] macro_rules! eprintln { () => {} }
-#[unsupported = "`dbg!`"] #[macro_export] macro_rules! dbg { () => {} }
+pub mod process;
+#[doc(hidden)]
+pub mod rt;
+pub mod sync;
+pub mod time;
 
 pub mod prelude {
     pub mod v1 {
-        pub use crate::boxed::Box;
-        pub use crate::string::String;
-        pub use crate::vec::Vec;
-        pub use crate::{dbg, eprint, eprintln, format, print, println, vec};
         pub use core::prelude::v1::*;
+        pub use heap::borrow::ToOwned;
+        pub use heap::boxed::Box;
+        pub use heap::string::{String, ToString};
+        pub use heap::vec::Vec;
     }
+
+    pub use v1 as rust_2021;
+    pub use v1 as rust_2024;
 }

@@ -108,6 +108,9 @@ class Writeback:
         return not is_sized(ty, self.fcx.env)
 
     def _require_sized(self, node: thir.Expr, operands: list[thir.Expr]) -> thir.Expr:
+        if self.fcx.env.crate.is_library:
+            # Calling a `Box<dyn FnOnce>` moves its contents, which lowering passes by address.
+            return node
         for operand in operands:
             # Any other expression got its value from a place that is checked itself.
             if type(operand) in (thir.Deref, thir.Field) and self._is_unsized(operand.ty):

@@ -26,7 +26,8 @@ from oxidec.typeck.ty import (
 
 
 def check_coherence(crate: Crate) -> None:
-    env = ParamEnv(crate, is_intercrate=True)
+    # The library's crates are one whole, and know of all the impls that they will ever have.
+    env = ParamEnv(crate, is_intercrate=not crate.is_library)
     inherent_items: dict[tuple[object, ...], list[Def]] = {}
     for impl in crate.defs:
         if impl.kind is not DefKind.IMPL or _header(impl).flags & HAS_ERROR:

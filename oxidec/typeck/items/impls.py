@@ -118,7 +118,9 @@ def _qualifier_errors(impl: Def, trait: Def) -> Iterator[Diagnostic]:
     node = impl.node
     if node.is_negative:
         return
-    if node.is_unsafe and not trait.node.is_unsafe:
+    # In the library, `#[may_dangle]` makes an impl of `Drop` unsafe.
+    may_dangle = impl.crate.is_library and trait.lang == "drop"
+    if node.is_unsafe and not (trait.node.is_unsafe or may_dangle):
         yield error("E0199", f"implementing the trait `{trait.name}` is not unsafe", impl.span)
     elif trait.node.is_unsafe and not node.is_unsafe:
         message = f"the trait `{trait.name}` requires an `unsafe impl` declaration"

@@ -35,6 +35,7 @@ impl<'a, 'b> Entries<'a, 'b> {
     }
 
     /// `first` comes before the first entry, and `gap` after that on one line.
+    #[precompiled]
     fn add(&mut self, first: &str, gap: &str, entry: &dyn Fn(&mut Formatter<'_>) -> Result) {
         let (f, is_first) = (&mut *self.f, self.count == 0);
         self.count += 1;
@@ -56,6 +57,14 @@ impl<'a, 'b> Entries<'a, 'b> {
         });
     }
 
+    /// Adds `..` after the entries.
+    fn close_early(&mut self, closing: &str) -> Result {
+        self.result?;
+        self.f.write_str(if self.count == 0 { ".." } else if self.f.alternate() { "    ..\n" } else { ", .." })?;
+        self.f.write_str(closing)
+    }
+
+    #[precompiled]
     fn close(&mut self, closing: &str) -> Result {
         self.result?;
         self.f.write_str(closing)
@@ -77,6 +86,7 @@ impl<'b> Formatter<'b> {
 }
 
 impl DebugStruct<'_, '_> {
+    #[precompiled]
     pub fn field(&mut self, name: &str, value: &dyn Debug) -> &mut Self {
         self.0.add(" {", " ", &|f| {
             f.write_str(name)?;
@@ -95,7 +105,9 @@ impl DebugStruct<'_, '_> {
     }
 }
 
+#[lacks(finish_non_exhaustive)]
 impl DebugTuple<'_, '_> {
+    #[precompiled]
     pub fn field(&mut self, value: &dyn Debug) -> &mut Self {
         self.0.add("(", "", &|f| value.fmt(f));
         self
@@ -108,6 +120,7 @@ impl DebugTuple<'_, '_> {
 }
 
 impl DebugList<'_, '_> {
+    #[precompiled]
     pub fn entry(&mut self, value: &dyn Debug) -> &mut Self {
         self.0.add("", "", &|f| value.fmt(f));
         self
@@ -121,8 +134,10 @@ impl DebugList<'_, '_> {
     }
 
     pub fn finish(&mut self) -> Result { self.0.close(self.1) }
+    pub fn finish_non_exhaustive(&mut self) -> Result { self.0.close_early(self.1) }
 }
 
+#[lacks(key, value)]
 impl DebugMap<'_, '_> {
     pub fn entry(&mut self, key: &dyn Debug, value: &dyn Debug) -> &mut Self {
         self.0.add("", "", &|f| {
@@ -141,4 +156,5 @@ impl DebugMap<'_, '_> {
     }
 
     pub fn finish(&mut self) -> Result { self.0.close("}") }
+    pub fn finish_non_exhaustive(&mut self) -> Result { self.0.close_early("}") }
 }

@@ -129,6 +129,7 @@ fn write_digits(f: &mut Formatter<'_>, number: &Decimal, whole: isize, fraction:
     Ok(())
 }
 
+#[precompiled]
 fn write_finite(f: &mut Formatter<'_>, sign: &str, parts: Parts, exponent_mark: Option<char>, least_fraction: isize) -> Result {
     let exact = Decimal::new(parts.mantissa, parts.exponent);
     let whole_of = |number: &Decimal| if exponent_mark.is_some() { 1 } else { number.point };
@@ -155,6 +156,7 @@ trait Float: Copy {
 macro_rules! floats {
     ($($t:ident)*) => { $(
         impl Float for $t {
+            #[precompiled]
             fn write(self, f: &mut Formatter<'_>, exponent_mark: Option<char>, least_fraction: isize) -> Result {
                 let sign = if self.is_nan() { "" } else { f.sign(self.is_sign_negative()) };
                 if !self.is_finite() {

@@ -46,6 +46,7 @@ pub struct Formatter<'a> {
     pub(super) spec: Spec,
 }
 
+#[lacks(flags)]
 impl Formatter<'_> {
     pub fn fill(&self) -> char { self.spec.fill }
     pub fn align(&self) -> Option<Alignment> { self.spec.align }
@@ -59,7 +60,8 @@ impl Formatter<'_> {
     pub fn write_str(&mut self, text: &str) -> Result { self.output.write_str(text) }
     pub fn write_fmt(&mut self, arguments: Arguments<'_>) -> Result { super::write(self.output, arguments) }
 
-    pub(super) fn repeat(&mut self, c: char, count: usize) -> Result {
+    #[precompiled]
+    pub(crate) fn repeat(&mut self, c: char, count: usize) -> Result {
         for _ in 0..count {
             self.output.write_char(c)?;
         }
@@ -67,7 +69,8 @@ impl Formatter<'_> {
     }
 
     /// Writes the fill before a value of `len` characters, and says how much comes after it.
-    fn begin_padding(&mut self, len: usize, default: Alignment) -> crate::result::Result<usize, super::Error> {
+    #[precompiled]
+    pub(crate) fn begin_padding(&mut self, len: usize, default: Alignment) -> crate::result::Result<usize, super::Error> {
         let spare = self.spec.width.unwrap_or(0).saturating_sub(len);
         let before = match self.spec.align.unwrap_or(default) {
             Alignment::Left => 0,
@@ -79,6 +82,7 @@ impl Formatter<'_> {
     }
 
     /// Writes text, cut to the precision and filled to the width.
+    #[precompiled]
     pub fn pad(&mut self, text: &str) -> Result {
         if self.spec.width.is_none() && self.spec.precision.is_none() {
             return self.write_str(text);
@@ -91,6 +95,7 @@ impl Formatter<'_> {
     }
 
     /// Writes a number whose `len` digits come from `digits`; zeros go between them and the sign.
+    #[precompiled]
     pub(super) fn pad_number(
         &mut self, sign: &str, prefix: &str, len: usize, digits: &mut dyn FnMut(&mut Self) -> Result,
     ) -> Result {

@@ -3,6 +3,7 @@
 use super::*;
 use crate::marker::PhantomData;
 
+#[precompiled]
 fn write_escaped(f: &mut Formatter<'_>, text: &str, quote: char) -> Result {
     f.write_char(quote)?;
     for c in text.chars() {
@@ -12,13 +13,14 @@ fn write_escaped(f: &mut Formatter<'_>, text: &str, quote: char) -> Result {
             '\n' => f.write_str("\\n"),
             '\r' => f.write_str("\\r"),
             _ if c == '\\' || c == quote => write!(f, "\\{}", c),
-            _ if c.is_control() || c != ' ' && c.is_whitespace() => write!(f, "\\u{{{:x}}}", c as u32),
+            _ if !crate::unicode::is_shown_plainly(c) => write!(f, "\\u{{{:x}}}", c as u32),
             _ => f.write_char(c),
         }?;
     }
     f.write_char(quote)
 }
 
+#[precompiled]
 fn write_address(f: &mut Formatter<'_>, address: usize) -> Result {
     let spec = f.spec;
     if spec.alternate {

@@ -2,6 +2,7 @@
 
 use super::*;
 
+#[precompiled]
 fn write_digits(f: &mut Formatter<'_>, is_negative: bool, mut magnitude: u128, radix: u8, prefix: &str, ten: u8) -> Result {
     let mut digits = [0u8; 128];
     let mut start = digits.len();

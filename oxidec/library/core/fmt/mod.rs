@@ -6,10 +6,12 @@ mod float;
 mod formatter;
 mod impls;
 mod integer;
+mod print;
 pub mod rt;
 
 pub use builders::{DebugList, DebugMap, DebugSet, DebugStruct, DebugTuple};
 pub use formatter::{Alignment, Formatter};
+pub use print::print;
 pub use rt::{Arguments, write};
 
 pub(crate) mod derive {
@@ -33,6 +35,8 @@ pub trait Write {
 
 impl<W: Write + ?Sized> Write for &mut W {
     fn write_str(&mut self, text: &str) -> Result { W::write_str(&mut **self, text) }
+    fn write_char(&mut self, c: char) -> Result { W::write_char(&mut **self, c) }
+    fn write_fmt(&mut self, arguments: Arguments<'_>) -> Result { W::write_fmt(&mut **self, arguments) }
 }
 
 #[diagnostic::on_unimplemented(message = "`{Self}` doesn't implement `Debug`", note = "add `#[derive(Debug)]` to `{Self}`")]

@@ -64,6 +64,8 @@ impl<'a> Arguments<'a> {
     #[inline]
     pub const fn new(template: &'static str, list: &'a dyn List) -> Self { Self { template, list } }
 
+    pub fn as_str(&self) -> Option<&'static str> { if self.template.contains(['{', '}']) { None } else { Some(self.template) } }
+
     fn next_element(&mut self) -> crate::result::Result<&'a dyn Element, Error> {
         let (element, rest) = self.list.split().ok_or(Error)?;
         self.list = rest;
@@ -117,6 +119,7 @@ impl<'a> Arguments<'a> {
     }
 }
 
+#[precompiled]
 pub fn write(output: &mut dyn Write, mut arguments: Arguments<'_>) -> Result {
     let mut f = Formatter { output, spec: Spec::PLAIN };
     loop {

@@ -1,6 +1,7 @@
 //! Slices.
 #![incomplete]
 
+mod ascii;
 mod chunks;
 mod cmp;
 mod index;

@@ -1,6 +1,10 @@
 //! Mutation through a shared reference.
 #![incomplete]
 
+mod checked;
+
+pub use checked::{BorrowError, BorrowMutError, LazyCell, OnceCell, Ref, RefCell, RefMut};
+
 use crate::{fmt, mem};
 
 #[lang = "unsafe_cell"]
