@@ -57,8 +57,10 @@ def assemble(
     stem = os.path.splitext(os.path.basename(session.path))[0]
     name = module_name(analysis.crate.name if is_package else stem)
     _name_files_from(folder, analysis)
-    session.enter("lowering tiles")
-    entries = {k: [e for t in k.targets for e in entries_for(code, k, t)] for k in code.kernels}
+    session.enter("making the entries")
+    entries = {
+        k: [e for t in k.targets for e in entries_for(session, code, k, t)] for k in code.kernels
+    }
     images = _compile(session, code, [entry for each in entries.values() for entry in each])
     session.enter("writing the bundle")
     described = manifest.Manifest(

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import Literal
+from typing import TYPE_CHECKING, Literal
 
 from oxidec.bundle import manifest
 from oxidec.diagnostics.diagnostic import DiagnosticSink
@@ -32,6 +32,9 @@ from oxidec.support.node import Node
 from oxidec.typeck.collect import generics_of
 from oxidec.typeck.ty import ERASED
 
+if TYPE_CHECKING:
+    from oxidec.simt.tuning.entries import Tuned
+
 DEFAULT_TARGETS = ("sm_80", "sm_90a")
 
 
@@ -41,6 +44,7 @@ class LoweredKernel(Node):
     picks_any_element: bool
     """Whether it may reach an element of a `DisjointSlice` other than through `get_mut`."""
     targets: tuple[str, ...] = ()
+    tuned: Tuned | None = None
 
 
 class DeviceCode(Node):
@@ -152,11 +156,17 @@ def _default_targets(kernel: LoweredKernel, fitting: tuple[str, ...]) -> tuple[s
 
 
 def entries_for(
-    code: DeviceCode, kernel: LoweredKernel, target: str, unit_axes: Sequence[int] = ()
+    session: Session,
+    code: DeviceCode,
+    kernel: LoweredKernel,
+    target: str,
+    unit_axes: Sequence[int] = (),
 ) -> list[manifest.Entry]:
-    """What to compile of the module for one target. A tile kernel's variants are added to it."""
+    """What to compile of the module for one target. A kernel's variants are added to it."""
     if not kernel.instance.kernel.is_tile:
-        return [manifest.Entry(kernel.entry.name, target)]
+        from oxidec.driver import tuning
+
+        return tuning.simt_entries(session, code, kernel, target)
     from oxidec.driver import tiles
 
     assert code.program.module is not None

@@ -34,7 +34,11 @@ def reuse(bundle: Bundle, session: Session, analysis: front_end.Analysis) -> Non
 
 
 def compile_for_cpu(
-    bundle: Bundle, kernel: manifest.Kernel, generic_args: tuple[str, ...], sanitize: bool
+    bundle: Bundle,
+    kernel: manifest.Kernel,
+    generic_args: tuple[str, ...],
+    sanitize: bool,
+    is_tuned: bool = False,
 ) -> Compiled:
     from oxidec import cpu
     from oxidec.cpu.requirements import check_module
@@ -44,12 +48,14 @@ def compile_for_cpu(
     ) -> Compiled | None:
         module, errors_before = code.program.module, session.sink.error_count
         assert module is not None
-        entries = device.entries_for(code, lowered, "cpu", kernel.unit_axes)
+        entries = [manifest.Entry(lowered.entry.name, "cpu")]
+        if is_tuned or lowered.instance.kernel.is_tile:
+            entries = device.entries_for(session, code, lowered, "cpu", kernel.unit_axes)
         # The CPU compiles every kernel in the module, so variants replace each tile kernel.
         for other in code.kernels:
             if other.instance.kernel.is_tile:
                 if other is not lowered:
-                    device.entries_for(code, other, "cpu")
+                    device.entries_for(session, code, other, "cpu")
                 del module.symbols[other.entry.name]
         check_module(module, session.sink)
         if session.sink.error_count > errors_before:
@@ -79,7 +85,7 @@ def compile_for_gpu(
         if not lowered.targets or code.program.module is None:
             return None
         target, options = lowered.targets[-1], session.options
-        entries = device.entries_for(code, lowered, target, kernel.unit_axes)
+        entries = device.entries_for(session, code, lowered, target, kernel.unit_axes)
         settings = nvptx.Options(target, options.fmad, options.line_tables)
         image = nvptx.compile_module(code.program.module, settings, [e.name for e in entries])
         instance = _describe(lowered, entries, image.shared_bytes)

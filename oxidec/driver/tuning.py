@@ -7,35 +7,27 @@ from oxidec.driver.device import DeviceCode, LoweredKernel
 from oxidec.driver.session import Session
 from oxidec.lowering.shapes import shape_of
 from oxidec.mir.layout import layout_of
-from oxidec.pliron_like.dialects import gpu
-from oxidec.simt.tuning.entries import Tuned, tune
+from oxidec.simt.tuning.entries import tune
 from oxidec.simt.tuning.promises import Promises, Signature
 
-Tuning = dict[gpu.Kernel, Tuned]
 
-
-def tune_kernels(session: Session, code: DeviceCode, *, fmad: bool) -> Tuning:
-    session.enter("tuning kernels")
-    assert code.program.module is not None
-    signatures = {kernel.entry: _signature(kernel) for kernel in code.kernels}
-    return dict(zip(signatures, tune(code.program.module, signatures, fmad=fmad), strict=True))
-
-
-def entry_names(kernel: LoweredKernel, tuning: Tuning) -> list[str]:
-    tuned = tuning.get(kernel.entry)
-    return [kernel.entry.name, *([tuned.fast.kernel.name] if tuned and tuned.fast else ())]
-
-
-def describe_entries(
-    kernel: LoweredKernel, tuning: Tuning, target: str, shared_bytes: dict[str, int]
+def simt_entries(
+    session: Session, code: DeviceCode, kernel: LoweredKernel, target: str
 ) -> list[manifest.Entry]:
-    """The general entry, and then the fast one if there is one."""
-    entries = [manifest.Entry(n, target, shared_bytes[n]) for n in entry_names(kernel, tuning)]
-    if tuned := tuning.get(kernel.entry):
-        entries[0].checks, entries[0].not_merged = tuned.general.checks, tuned.not_merged
-        if tuned.fast and tuned.fast.promises:
-            entries[1].variant, entries[1].checks = manifest.FAST, tuned.fast.checks
-            entries[1].properties = _properties(tuned.fast.promises)
+    """The general entry, and then the fast one if there is one, which is added to the module."""
+    assert code.program.module is not None
+    if kernel.tuned is None:
+        session.enter("tuning a kernel", kernel.instance.kernel.definition.span)
+        fmad = session.options.fmad and target != "cpu"
+        kernel.tuned = tune(code.program.module, kernel.entry, _signature(kernel), fmad=fmad)
+    general, fast, not_merged = kernel.tuned.general, kernel.tuned.fast, kernel.tuned.not_merged
+    entries = [
+        manifest.Entry(kernel.entry.name, target, checks=general.checks, not_merged=not_merged)
+    ]
+    if fast and fast.promises:
+        properties = _properties(fast.promises)
+        entries.append(manifest.Entry(fast.kernel.name, target, 0, manifest.FAST, properties))
+        entries[-1].checks = fast.checks
     return entries
 
 

@@ -13,9 +13,10 @@ import numpy as np
 
 from oxidec.bundle.archive import Bundle
 from oxidec.bundle.compiled import Compiled
-from oxidec.bundle.manifest import Entry, Instance, Kernel
+from oxidec.bundle.manifest import FAST, Entry, Instance, Kernel
 from oxidec.runtime.config import Geometry
 from oxidec.runtime.device import CPU, DEFAULT_STREAM, Code, Device, Extent, Function, Limits
+from oxidec.runtime.entries import forced_entry
 from oxidec.runtime.errors import KernelFault, OutOfMemory
 from oxidec.runtime.panics import read_panic
 
@@ -85,12 +86,16 @@ class CpuDevice(Device):
     def compilation_key(self) -> str:
         from oxidec.cpu import host_description
 
-        return f"{host_description()} sanitize={self.is_sanitizing}"
+        return f"{host_description()} sanitize={self.is_sanitizing} entry={forced_entry()}"
 
     def compile(self, bundle: Bundle, kernel: Kernel, generic_args: tuple[str, ...]) -> Compiled:
         from oxidec.driver.recompile import compile_for_cpu
 
-        compiled: Compiled = compile_for_cpu(bundle, kernel, generic_args, self.is_sanitizing)
+        # A GPU's tuning gains a CPU nothing, but can be tested on one.
+        is_tuned = forced_entry() == FAST and not self.is_sanitizing
+        compiled: Compiled = compile_for_cpu(
+            bundle, kernel, generic_args, self.is_sanitizing, is_tuned
+        )
         return compiled
 
     def load_compiled(self, compiled: Compiled) -> Code:

@@ -17,6 +17,7 @@ from oxidec.bundle.manifest import Constant, Entry, Instance, Kernel
 from oxidec.bundle.text import instance_name
 from oxidec.runtime.arguments import slot_shapes
 from oxidec.runtime.device import DEFAULT_STREAM, Code, Device, Function
+from oxidec.runtime.entries import load_function
 from oxidec.runtime.errors import InstanceError
 from oxidec.runtime.parameter_block import BlockPool
 from oxidec.support import cache as disk_cache
@@ -56,7 +57,7 @@ class Loader:
 
     def _load(self, kernel: Kernel, generic_args: tuple[str, ...]) -> LoadedInstance:
         instance, code, entry = self.code_for(kernel, generic_args)
-        return LoadedInstance(kernel, instance, code.function(kernel, entry))
+        return LoadedInstance(kernel, instance, load_function(code, kernel, instance, entry))
 
     def code_for(
         self, kernel: Kernel, generic_args: tuple[str, ...]

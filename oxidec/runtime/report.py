@@ -134,7 +134,8 @@ def _describe_promises(
     kernel: Kernel, instance: Instance, properties: dict[str, int]
 ) -> Iterator[str]:
     if (lanes := properties.get("lanes", 1)) > 1:
-        yield f"merges {lanes} threads, in launches of {properties.get('least_threads', 0):,} or more"
+        least = properties.get("least_threads", 0)
+        yield f"merges {lanes} threads, in launches of {least:,} or more"
     subjects = []
     for parameter, argument in zip(kernel.parameters, instance.arguments, strict=True):
         name = parameter.name

@@ -59,18 +59,14 @@ class Tuned(Node):
     """Why not, if its threads were not merged."""
 
 
-def tune(module: Module, kernels: dict[gpu.Kernel, Signature], *, fmad: bool) -> list[Tuned]:
-    """Rewrites the kernels in place, and adds their fast entries to the module."""
-    for function in CallGraph(kernels).functions():
+def tune(module: Module, kernel: gpu.Kernel, signature: Signature, *, fmad: bool) -> Tuned:
+    """Rewrites the kernel in place, and adds its fast entry to the module."""
+    for function in CallGraph([kernel]).functions():
         if fmad:
             fuse_multiply_adds(function)
         tidy(function)
-        if not isinstance(function, gpu.Kernel):
+        if function is not kernel:
             unroll_fully(function)
-    return [_tune(module, kernel, signature) for kernel, signature in kernels.items()]
-
-
-def _tune(module: Module, kernel: gpu.Kernel, signature: Signature) -> Tuned:
     _prove(kernel)
     if size_of(kernel) > _LARGEST_COPIED or not all(map(can_repeat, kernel.body.ops())):
         unroll_fully(kernel)
