@@ -172,7 +172,7 @@ class Program(ScalarBuilder):
             return self._run_on_gpu(grid, device, target)
         variant = self.variant_for("cpu")
         image = cpu.compile_module(clone_module([variant.entry]), cpu.Options())
-        cells, parameters = self._parameters(grid)
+        _cells, parameters = self._parameters(grid)
         shape = _blocks(grid, variant), (variant.threads, 1, 1), variant.shared_bytes
         failure = cpu.load(image.code).launch(
             variant.entry.name, *shape, ctypes.addressof(parameters)

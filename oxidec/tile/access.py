@@ -48,10 +48,11 @@ def view_pieces(
         start = m.add(start, axis.start)
     origin = m.pure(mir.Offset, op.base, start, type.element.size, True)
     for first in subsets(register_mask(layout, type.count) & ~sum(vector)):
-        pointer, immediate, guard = origin, 0, TRUE
+        pointer, immediate = origin, 0
+        guard: Value = TRUE
         for axis in axes:
             along = coordinate(first, axis.mask)
-            guard = m.both(guard, m.compare("sgt", axis.room, along))  # type: ignore[assignment]
+            guard = m.both(guard, m.compare("sgt", axis.room, along))
             distance = m.mul(axis.stride, along * type.element.size)
             if isinstance(distance, Constant) and distance.bits < _LARGEST_IMMEDIATE:
                 immediate += distance.bits

@@ -3,7 +3,7 @@
 Products, and then loads, have layouts that suit them, and these flow forwards through the other
 ops. What stores and products would like then flows backwards, and a load adopts it if it can still
 read whole sectors. A tile that nothing anchors, such as a mask made from `iota`, has no home: it is
-made afresh in each layout that is asked for. Any choice is correct, since a use converts if it must.
+made afresh in each layout that is asked for. Any choice is correct, since a use can convert.
 """
 
 from __future__ import annotations

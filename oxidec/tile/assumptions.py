@@ -13,7 +13,7 @@ from oxidec.pliron_like.core.values import BlockArgument, Constant, Value, const
 from oxidec.pliron_like.dialects import gpu, mir, tile
 from oxidec.support.node import Node
 from oxidec.tile.layout import VECTOR_BYTES, memory_order
-from oxidec.tile.variants import Condition, Quantity
+from oxidec.tile.variants import Condition, Quantity, Relation
 
 Needs = tuple[Condition, ...] | None
 """Conditions under which something holds, or `None` if none are known."""
@@ -49,7 +49,7 @@ class Assumptions:
         }
         self._unit_strides = unit_strides
         self._is_general = is_general
-        self._relied_on: dict[tuple[int, str], int] = {}
+        self._relied_on: dict[tuple[int, Relation], int] = {}
         self._answers: dict[tuple[Value, int], Needs] = {}
         for parameter, position in self._positions.items():
             if position in unit_strides and parameter.users and not is_general:
@@ -65,7 +65,7 @@ class Assumptions:
             self._relied_on[key] = strictest(self._relied_on.get(key, need.value), need.value)
 
     def conditions(self) -> tuple[Condition, ...]:
-        return tuple(Condition(*key, value) for key, value in sorted(self._relied_on.items()))  # type: ignore[arg-type]
+        return tuple(Condition(*key, value) for key, value in sorted(self._relied_on.items()))
 
     def quantity(self, value: Value, scale: int = 1) -> Quantity | None:
         """`value` times `scale`, if the launcher can tell what that is."""
@@ -88,9 +88,9 @@ class Assumptions:
         type = accessed_type(access)
         long_axes = [axis for axis, extent in enumerate(type.shape) if extent > 1]
         likely = [axis for axis in long_axes if self._is_likely_unit(access.strides[axis])]
-        axis = (likely or long_axes or [None])[-1]  # type: ignore[list-item]
+        axis = max(likely or long_axes, default=None)
         width = 1
-        if likely and access.ordering == "weak":
+        if likely and axis is not None and access.ordering == "weak":
             width = min(VECTOR_BYTES // type.element.size, type.shape[axis])
             while self.for_vectors(access, axis, width) is None:
                 width //= 2

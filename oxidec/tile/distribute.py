@@ -6,7 +6,7 @@ anywhere.
 
 from __future__ import annotations
 
-from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import Any
 
 from oxidec.pliron_like.analysis.loops import LoopForest
@@ -26,6 +26,7 @@ from oxidec.tile.mma import warp, warpgroup
 from oxidec.tile.mma.operands import Operand, Staged, stage, takes_registers
 from oxidec.tile.mma.plan import SIDES, Product, Side
 from oxidec.tile.pipeline.roles import Fetch, Finish, split_edge
+from oxidec.tile.pipeline.turns import EndTurn
 from oxidec.tile.prologue import Prologue
 from oxidec.tile.registers import Registers, call
 
@@ -38,11 +39,10 @@ class Distributor:
         prologue: Prologue,
         assumptions: Assumptions,
         products: Mapping[tile.Mma, Product],
-        overlapped: Collection[Product],
     ) -> None:
         _add_preheaders(kernel)
         self._m, self._prologue, self._assumptions = m, prologue, assumptions
-        self._products, self._overlapped = products, overlapped
+        self._products, self._turns = products, prologue.turns
         self._rings = prologue.rings
         self._hazards = Hazards(kernel)
         self._homes = Homes(kernel, prologue.team.size, assumptions, lambda op: products[op].layout)
@@ -68,6 +68,7 @@ class Distributor:
             gpu.Printf: self._print,
             Fetch: self._fetch,
             Finish: self._finish,
+            EndTurn: lambda op: self._turns.end() if self._turns else None,
         }
 
     def run(self) -> None:
@@ -203,10 +204,14 @@ class Distributor:
         m, product = self._m, self._products[op]
         sums = self._registers.of(op.addend, product.layout)
         operands = stage(m, product, [self._operand(product, side) for side in SIDES])
-        is_running = product in self._overlapped and self._homes.of(op.addend) == product.layout
+        is_running = self._rings is not None and product in self._rings.pipeline.overlapped
+        is_running &= self._homes.of(op.addend) == product.layout
         if product.unit == "warpgroup":
             assert isinstance(m, HopperMachine)
-            sums = warpgroup.by_warpgroups(m, product, operands, sums, waits=not is_running)
+            if self._turns:
+                self._turns.before(product)
+            hand_over = self._turns.once_issued if self._turns else None
+            sums = warpgroup.by_warpgroups(m, product, operands, sums, not is_running, hand_over)
         else:
             by_unit = warp.by_warps if product.unit == "warp" else warp.by_threads
             sums = by_unit(m, product, operands, sums)

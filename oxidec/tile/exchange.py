@@ -89,7 +89,7 @@ def through_shared(m: Machine, source: Fragment, layout: Layout, is_writer: Valu
 
 
 def _conflict_free(mask: int, writer: Layout, reader: Layout, size: int) -> BitMap:
-    """Places a vector first, then the writer's lanes across the banks, and flips in the reader's."""
+    """A vector comes first, then the writer's lanes across the banks. The reader's flip those."""
     vector = _vector(bits_of(mask), writer, reader)[: log2(VECTOR_BYTES // size)]
     banks = log2(shared.BANK_BYTES // size) - len(vector)
     writing, reading = (

@@ -35,8 +35,9 @@ class Hazards:
         if isinstance(op, tile.Access):
             # One that synchronises stands for all that other blocks write.
             is_plain = op.ordering == "weak" and isinstance(op, (tile.Load, tile.Gather))
-            is_bounded = isinstance(op, tile.ViewAccess) and op.ordering == "weak"
-            return _Effect(not is_plain, self._within(op.base) if is_bounded else None)  # type: ignore[attr-defined]
+            if isinstance(op, tile.ViewAccess) and op.ordering == "weak":
+                return _Effect(not is_plain, self._within(op.base))
+            return _Effect(not is_plain, None)
         if isinstance(op, (mir.Load, mir.Copy)):
             address = op.address if isinstance(op, mir.Load) else op.source
             if not all(map(_is_private_or_constant, roots_of(address))):

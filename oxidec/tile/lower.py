@@ -22,6 +22,7 @@ from oxidec.tile.mma.normalize import plan_products
 from oxidec.tile.mma.plan import best_unit
 from oxidec.tile.pipeline.plan import plan_pipeline
 from oxidec.tile.pipeline.roles import overlap_products
+from oxidec.tile.pipeline.turns import plan_turns
 from oxidec.tile.prepare import simplify
 from oxidec.tile.prologue import Prologue
 from oxidec.tile.scalarize import scalarize
@@ -83,10 +84,12 @@ def _lower(
     pipeline = (
         plan_pipeline(kernel, products, assumptions, threads, target) if may_pipeline else None
     )
-    overlapped = overlap_products(kernel, products.values(), pipeline) if pipeline else []
+    if pipeline:
+        pipeline.overlapped = overlap_products(kernel, products.values(), pipeline)
+        pipeline.turn_starters = plan_turns(kernel, products, pipeline)
     m = _machine(target)(module, kernel.body.entry, kernel.location)
     prologue = Prologue(m, kernel, threads, pipeline)
-    Distributor(m, kernel, prologue, assumptions, products, overlapped).run()
+    Distributor(m, kernel, prologue, assumptions, products).run()
     shared_bytes = prologue.settle_shared_bytes()
     for clean_up in (simplify_cfg, promote_slots, remove_dead_code):
         clean_up(kernel)

@@ -2,24 +2,23 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-
 from oxidec.pliron_like.core.ir import Block, Op
-from oxidec.pliron_like.core.types import I32, I64, PTR, Type
+from oxidec.pliron_like.core.types import I32, PTR, Type
 from oxidec.pliron_like.core.values import Value
 from oxidec.pliron_like.dialects import gpu, mir, tile
+from oxidec.tile.block_order import regrouped, rows_visited_together
 from oxidec.tile.emit.machine import SHARED_ALIGN, Machine, Team
-from oxidec.tile.emit.ptx import PtxMachine
+from oxidec.tile.emit.ptx import HopperMachine
 from oxidec.tile.emit.scalars import word
-from oxidec.tile.pipeline.plan import Pipeline, dependencies
+from oxidec.tile.pipeline.plan import Pipeline
 from oxidec.tile.pipeline.rings import Rings
 from oxidec.tile.pipeline.roles import add_producers
+from oxidec.tile.pipeline.turns import Turns
 from oxidec.tile.variants import TensorMap
 
 _SCRATCH_BYTES = 32 * 1024
 _MERGED_BLOCKS = 8
 """Blocks of one warp would be limited by how fast a GPU can start them."""
-_GROUPED_ROWS = 16
 _TENSOR_MAP = gpu.Parameter("tensor_map", "aggregate", 64, 128, is_constant=True)
 
 
@@ -35,15 +34,16 @@ class Prologue:
         self.threads = threads * self.merged_blocks + (pipeline.producers if pipeline else 0)
         self.tensor_maps: list[TensorMap] = []
         self.rings: Rings | None = None
-        is_regrouped = _shares_along_both_axes(kernel)
+        self.turns: Turns | None = None
+        rows = rows_visited_together(kernel)
         producer_blocks = add_producers(kernel, pipeline) if pipeline else []
         self._producer_blocks = set(producer_blocks)
         body = _vacate_entry(kernel)
         m.block = kernel.body.entry
         self.grid = [self._add_parameter(I32, gpu.Parameter(f"grid_{axis}")) for axis in "xyz"]
         self.block_ids = [m.value(gpu.Register(f"ctaid.{axis}")) for axis in "xyz"]
-        if is_regrouped:
-            self.block_ids[:2] = _regrouped(m, self.block_ids, self.grid)
+        if rows:
+            self.block_ids[:2] = regrouped(m, self.block_ids, self.grid, rows)
         thread, memory = m.value(gpu.Register("tid.x")), m.shared_memory()
         self.team = Team(threads, thread, m.shift(thread, -5), memory, _SCRATCH_BYTES)
         self._producers = self.team
@@ -107,10 +107,13 @@ class Prologue:
         consumers, producers = m.new_block(), m.new_block()
         m.branch(m.compare("ult", team.warp, team.size // gpu.WARP_SIZE), consumers, producers)
         needs_one_thread = all(ring.uses_boxes for ring in pipeline.rings)
-        m.block = consumers
+        m.continue_in(consumers)
         self._set_registers(pipeline, "inc", 232 if needs_one_thread else 208)
+        if pipeline.turn_starters:
+            assert isinstance(m, HopperMachine)
+            self.turns = Turns(m, team, pipeline.turn_starters)
         m.jump(consume)
-        m.block = producers
+        m.continue_in(producers)
         self._set_registers(pipeline, "dec", 40 if needs_one_thread else 88)
         if needs_one_thread:
             self._leave_unless(m.compare("eq", own, 0), produce)
@@ -121,7 +124,7 @@ class Prologue:
 
     def _set_registers(self, pipeline: Pipeline, change: str, count: int) -> None:
         if pipeline.moves_registers:
-            assert isinstance(self._m, PtxMachine)
+            assert isinstance(self._m, HopperMachine)
             self._m.run_together(f"setmaxnreg.{change}.sync.aligned.u32 {count};")
 
 
@@ -135,25 +138,3 @@ def _vacate_entry(kernel: gpu.Kernel) -> Block:
             op.erase()
             entry.insert(op)
     return body
-
-
-def _shares_along_both_axes(kernel: gpu.Kernel) -> bool:
-    """Whether blocks in a row of the grid read the same operands, and blocks in a column do too."""
-    found = set()
-    for product in (op for op in kernel.body.ops() if isinstance(op, tile.Mma)):
-        for operand in product.operands[:2]:
-            sources = (value.producer for value in dependencies([operand]))
-            found.add(frozenset(op.axis for op in sources if isinstance(op, tile.BlockId)) - {2})
-    return {frozenset({0}), frozenset({1})} <= found
-
-
-def _regrouped(m: Machine, ids: Sequence[Value], grid: Sequence[Value]) -> list[Value]:
-    """Visits a few rows at a time, so that the blocks that run together share what L2 holds."""
-    x, y, rows, columns = (m.resize(value, I64) for value in (*ids[:2], *grid[:2]))
-    turn, per_group = m.add(x, m.mul(y, rows)), m.mul(columns, _GROUPED_ROWS)
-    group = m.binary(mir.UDiv, turn, per_group)
-    within = m.resize(m.sub(turn, m.mul(group, per_group)), I32)
-    first = m.mul(m.resize(group, I32), _GROUPED_ROWS)
-    height = m.binary(mir.UMin, m.sub(grid[0], first), _GROUPED_ROWS)
-    column = m.binary(mir.UDiv, within, height)
-    return [m.add(first, m.sub(within, m.mul(column, height))), column]

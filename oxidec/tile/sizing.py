@@ -51,7 +51,7 @@ def _threads_for(op: tile.Mma, all_sums: int, target: Target) -> int:
     if unit == "warpgroup":
         is_split = sums.count // sums.shape[-1] > 64 or sums.count > 128 * WARPGROUP
         return WARPGROUP * (1 + is_split)
-    return 256 if all_sums > 128 * 128 else _between(gpu.WARP_SIZE, sums.count // 32, 128)
+    return 256 if all_sums >= 128 * 128 else _between(gpu.WARP_SIZE, sums.count // 32, 128)
 
 
 def size_problems(kernel: gpu.Kernel, target: Target) -> Iterator[Diagnostic]:

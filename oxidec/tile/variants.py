@@ -10,12 +10,14 @@ from typing import Literal
 from oxidec.pliron_like.dialects import gpu
 from oxidec.support.node import Node
 
+Relation = Literal["equals", "multiple_of", "at_least", "at_most"]
+
 
 class Condition(Node):
     """On the argument of `parameter`: an address, or a signed integer."""
 
     parameter: int
-    relation: Literal["equals", "multiple_of", "at_least", "at_most"]
+    relation: Relation
     value: int
 
 

@@ -7,7 +7,7 @@ together are one aligned access. An address in shared memory is an `i32`, any ot
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from oxidec.pliron_like.core.ir import Block, Module
 from oxidec.pliron_like.core.location import Location
@@ -39,6 +39,7 @@ class Team:
         self.scratch_used = 0
         self.barrier: Address | None = None
         """An `mbarrier` for the team alone, in a block that has other threads too."""
+        self.before_sync: Callable[[], None] = lambda: None
 
 
 class Machine(ScalarBuilder, ABC):
@@ -62,6 +63,7 @@ class Machine(ScalarBuilder, ABC):
         return self.team.scratch
 
     def sync(self) -> None:
+        self.team.before_sync()
         if self.team.size == gpu.WARP_SIZE:
             self.sync_warp()
         elif self.team.barrier is None:

@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
-from typing import Any
 
 from oxidec.pliron_like.core.fields import COMMUTATIVE
 from oxidec.pliron_like.core.ir import Block, Edge, Op
+from oxidec.pliron_like.core.location import Location
 from oxidec.pliron_like.core.types import I1, I8, I32, Type, integer_type
 from oxidec.pliron_like.core.values import FALSE, TRUE, Constant, Value, constant
 from oxidec.pliron_like.dialects import cf, mir
@@ -22,8 +22,23 @@ def word(number: int) -> Constant:
     return constant(I32, number)
 
 
+class Variable:
+    """A scalar that lowered code updates. It lives in a slot until lowering is over."""
+
+    def __init__(self, b: mir.FunctionBuilder, initial: Value) -> None:
+        self._b, self._type = b, initial.type
+        self._slot = b.slot(initial.type.size, initial.type.size)
+        self.set(initial)
+
+    def get(self) -> Value:
+        return self._b.load(self._type, self._slot)
+
+    def set(self, value: Value) -> None:
+        self._b.store(self._slot, value)
+
+
 class ScalarBuilder(mir.FunctionBuilder):
-    def __init__(self, block: Block, location: Any) -> None:
+    def __init__(self, block: Block, location: Location) -> None:
         super().__init__(block, location)
         self._known: dict[tuple[object, ...], Value] = {}
 
@@ -31,6 +46,9 @@ class ScalarBuilder(mir.FunctionBuilder):
         assert op.block is not None
         self.block, self._anchor, self.location = op.block, op, op.location
         self._known = {}
+
+    def continue_in(self, block: Block) -> None:
+        self.block, self._anchor, self._known = block, None, {}
 
     @contextmanager
     def visiting(self, op: Op) -> Iterator[None]:
@@ -54,15 +72,15 @@ class ScalarBuilder(mir.FunctionBuilder):
     def binary(self, kind: type[mir.IntegerBinary], lhs: Value, number: Number) -> Value:
         rhs = constant(lhs.type, number) if isinstance(number, int) else number
         if isinstance(lhs, Constant):
-            folds = isinstance(rhs, Constant) and kind in evaluate.BINARY
-            if folds and (folded := evaluate.BINARY[kind](lhs, rhs)) is not None:  # type: ignore[arg-type]
+            folded = evaluate.BINARY[kind](lhs, rhs) if isinstance(rhs, Constant) else None
+            if folded is not None:
                 return constant(lhs.type, folded)
             if kind.traits & COMMUTATIVE:
                 lhs, rhs = rhs, lhs
         if isinstance(rhs, Constant):
             if rhs.bits == 0 and kind in (mir.Mul, mir.And):
                 return rhs
-            neutral = {mir.Mul: 1, mir.And: rhs.type.mask}.get(kind)  # type: ignore[call-overload]
+            neutral = {mir.Mul: 1, mir.And: rhs.type.mask}.get(kind)
             if rhs.bits == (0 if kind in _ZERO_IS_NEUTRAL else neutral):
                 return lhs
         return self.pure(kind, lhs, rhs)
@@ -159,7 +177,7 @@ class ScalarBuilder(mir.FunctionBuilder):
         initial: Sequence[Value],
         step: Callable[[Value, Sequence[Value]], Sequence[Value]],
     ) -> Sequence[Value]:
-        """A loop that runs at least once. `step` is given the trip's number, and what is carried."""
+        """A loop that runs at least once. `step` gets the trip's number and what is carried."""
         if count == 1:
             return step(word(0), initial)
         types = [value.type for value in initial]

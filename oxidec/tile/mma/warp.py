@@ -82,5 +82,5 @@ def by_threads(
 
 def _multiply_add(m: Machine, lhs: Value, rhs: Value, total: Value) -> Value:
     multiply, add = (mir.FMul, mir.FAdd) if total.type.kind == "float" else (mir.Mul, mir.Add)
-    factors = (m.reinterpret(factor, total.type) for factor in (lhs, rhs))
-    return m.value(add(m.value(multiply(*factors)), total))
+    lhs, rhs = (m.reinterpret(factor, total.type) for factor in (lhs, rhs))
+    return m.value(add(m.value(multiply(lhs, rhs)), total))

@@ -6,7 +6,7 @@ between its instructions that would make the assembler run them one at a time.
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from oxidec.pliron_like.core.types import F32, I64
 from oxidec.pliron_like.core.values import Value, constant
@@ -61,7 +61,12 @@ def describe(product: Product, side: Side, placement: Placement) -> Description 
 
 
 def by_warpgroups(
-    m: HopperMachine, product: Product, operands: Sequence[Operand], sums: Fragment, waits: bool
+    m: HopperMachine,
+    product: Product,
+    operands: Sequence[Operand],
+    sums: Fragment,
+    waits: bool,
+    once_issued: Callable[[Product, Assembly], str] | None,
 ) -> Fragment:
     """Unless it `waits`, only earlier products are complete afterwards, until `finish`."""
     zero = constant(sums.element, 0)
@@ -85,6 +90,7 @@ def by_warpgroups(
             adds = "0" if is_fresh and k == 0 else "1"
             lines.append(f"{name} {', '.join([total, *factors, adds, *options])};")
     lines.append("wgmma.commit_group.sync.aligned;")
+    lines += [once_issued(product, a)] if once_issued else []
     lines.append(f"wgmma.wait_group.sync.aligned {0 if waits else 1}; }}")
     results = m.run(a, "\n".join(lines), convergent=True)
     return Fragment(sums.layout, dict(zip(sums.values, results, strict=True)))

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 
 from oxidec.pliron_like.analysis.loops import Loop, LoopForest
 from oxidec.pliron_like.core.dominators import Dominators
@@ -60,6 +60,9 @@ class Pipeline(Node):
     blocks_per_core: int
     moves_registers: bool
     """Whether the producers give up most of their registers to the others."""
+    overlapped: Collection[Product] = ()
+    """The products that run on into their loop's next trip."""
+    turn_starters: Collection[Product] = ()
 
 
 def plan_pipeline(
@@ -214,14 +217,14 @@ def _fit(
     target: Target,
 ) -> Pipeline | None:
     """Two blocks on a core hide each other's starts and ends, so that is tried first."""
-    scratch, live = _LEAST_SCRATCH, {}
+    scratch, live = _LEAST_SCRATCH, dict[Loop | None, int]()
     for product in products:
         operands = (getattr(product.op, side) for side in SIDES)
         unfed = [value for value in operands if views.underlying(value)[0] not in feeds]
         scratch = max(scratch, sum(staged_bytes(v) for v in unfed if v is product.op.rhs))
         registers = 1 << register_mask(product.layout, product.count).bit_count()
         registers += sum(staged_bytes(value) // 4 // threads for value in unfed)
-        loop = product.op.block and loops.innermost.get(product.op.block)
+        loop = loops.innermost.get(product.op.block) if product.op.block else None
         live[loop] = live.get(loop, 0) + registers
     fixed = BARRIER_ROOM + sum(ring.size for ring in rings if not ring.is_reused)
     each = sum(ring.size for ring in rings if ring.is_reused)
@@ -234,7 +237,8 @@ def _fit(
             for ring in rings:
                 ring.stages = stages if ring.is_reused else 1
             moves_registers = target.is_hopper and blocks == 1 and threads > WARPGROUP
-            producers = WARPGROUP if moves_registers else gpu.WARP_SIZE
+            copiers = gpu.WARP_SIZE if target.is_hopper else max(gpu.WARP_SIZE, threads // 2)
+            producers = WARPGROUP if moves_registers else copiers
             spare = room - fixed - stages * each
             return Pipeline(feeds, rings, producers, spare, blocks, moves_registers)
     return None

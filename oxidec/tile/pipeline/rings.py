@@ -16,7 +16,7 @@ from oxidec.tile.access import view_pieces
 from oxidec.tile.assumptions import Assumptions
 from oxidec.tile.emit.machine import Address, Machine
 from oxidec.tile.emit.ptx import HopperMachine
-from oxidec.tile.emit.scalars import word
+from oxidec.tile.emit.scalars import Variable, word
 from oxidec.tile.layout import VECTOR_BYTES, coalesced, log2
 from oxidec.tile.mma.operands import Staged
 from oxidec.tile.mma.plan import Product
@@ -27,28 +27,16 @@ from oxidec.tile.pipeline.roles import Fetch, feeds_of
 _BARRIER_BYTES = 8
 
 
-class _Variable:
-    def __init__(self, m: Machine) -> None:
-        self._m, self._slot = m, m.slot(4, 4)
-        self.set(word(0))
-
-    def get(self) -> Value:
-        return self._m.load(I32, self._slot)
-
-    def set(self, value: Value) -> None:
-        self._m.store(self._slot, value)
-
-
 class _State:
     """Where a ring is, and how far round it a thread has come."""
 
     def __init__(self, m: Machine, ring: Ring, buffers: Value, barriers: Value) -> None:
         self._m, self._ring, self._buffers, self.barriers = m, ring, buffers, barriers
-        self._stage, self._parity = _Variable(m), _Variable(m)
+        self._stage, self._parity = Variable(m, word(0)), Variable(m, word(0))
         self.is_read_by_lanes = False
-        self.held = _Variable(m)
+        self.held = Variable(m, word(0))
         """The barrier that frees the buffer in use, or 0."""
-        self.retiring = _Variable(m)
+        self.retiring = Variable(m, word(0))
         """The same, for the buffer of a product that is still running."""
 
     def advance(self) -> tuple[Value, Address, Address, Value]:
@@ -144,7 +132,7 @@ class Rings:
         feeds = dict.fromkeys(feeds_of(product, self.pipeline))
         return [self._states[feed.ring] for feed in feeds if feed and feed.last_user is product]
 
-    def _free(self, state: _State, barrier: _Variable) -> None:
+    def _free(self, state: _State, barrier: Variable) -> None:
         """One lane speaks for its warp."""
         m, address = self._m, barrier.get()
         if state.is_read_by_lanes:

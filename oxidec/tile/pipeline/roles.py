@@ -124,5 +124,5 @@ def add_producers(kernel: gpu.Kernel, pipeline: Pipeline) -> list[Block]:
 
 
 def _is_for_consumers(op: Op) -> bool:
-    has_effect = isinstance(op, (tile.Access, gpu.Printf)) and not op.is_removable()
+    has_effect = isinstance(op, (tile.TileOp, gpu.Printf)) and not op.is_removable()
     return has_effect and not isinstance(op, Fetch)

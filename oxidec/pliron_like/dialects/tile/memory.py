@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import Literal
+from typing import TYPE_CHECKING, Literal
 
 from oxidec.pliron_like.core.fields import READS, attribute, operand, operands, result
 from oxidec.pliron_like.core.types import PTR
@@ -18,8 +18,13 @@ AccessOrdering = Literal["weak", "relaxed", "acquire", "release", "acq_rel", "se
 class Access(TileOp):
     """Each element is accessed atomically, unless the ordering is `weak`."""
 
-    ordering: AccessOrdering
-    scope: mir.Scope
+    if TYPE_CHECKING:
+        # Each op declares these last, after its own fields.
+        @property
+        def ordering(self) -> AccessOrdering: ...
+
+        @property
+        def scope(self) -> mir.Scope: ...
 
     def is_removable(self) -> bool:
         return bool(self.traits & READS) and self.ordering == "weak"
@@ -32,8 +37,13 @@ class ViewAccess(Access):
     tiles: one signed integer of any width for each axis of the tile.
     """
 
-    base: Value
-    geometry: Sequence[Value]
+    if TYPE_CHECKING:
+
+        @property
+        def base(self) -> Value: ...
+
+        @property
+        def geometry(self) -> Sequence[Value]: ...
 
     @property
     def extents(self) -> Sequence[Value]:
