@@ -48,8 +48,9 @@ class BodyFacts:
         self.body = body
         self.variables = variables
         self.points = Points(body)
-        gatherer = _Gatherer(body)
-        self.accesses = gatherer.accesses
+        self.accesses = _Gatherer(body).accesses
+        self.immutable_accesses: set[object] = set()
+        """The path and span of each that the check of mutability has refused."""
         self.by_local: dict[int, list[Access]] = {}
         for access in self.accesses:
             self.by_local.setdefault(access.place.local, []).append(access)

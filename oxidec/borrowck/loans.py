@@ -4,7 +4,7 @@ A loan is in force along every path from its borrow for as long as its region st
 borrowed path is not pointed elsewhere. Most loans have no conflicting access anywhere in their
 region, which one intersection of bit sets shows; only the others are followed through the graph.
 
-Our MIR has no unwind edges, but rustc's verdicts depend on them, so `_unwinding_conflict` stands in.
+Our MIR has no unwind edges. Where rustc's verdict rests on one, `_unwinding_conflict` stands in.
 """
 
 from __future__ import annotations
@@ -28,8 +28,6 @@ _TOLERATED = {
     "fake": _NO_TOUCH | _READS | {"two_phase", "move"},
 }
 """By a loan's kind, the accesses that it allows. Any other kind allows only `_NO_TOUCH`."""
-
-_WAYS_OUT = (mir.Return, mir.Call, mir.Assert, mir.Drop, mir.FalseEdge)
 
 
 class Loan(Node):
@@ -191,7 +189,7 @@ class ConflictFinder:
         return value.end if looping.bits else exposed.end - 1
 
     def _unwinding_conflict(self, loan: Loan, value: PointSet, threats: _Threats) -> Access | None:
-        """Where the borrowed local would end too soon if the function returned or a call panicked.
+        """Where the borrowed local would end too soon on a return, or a panic in a call or a loop.
 
         That is so if the loan outlives the function, or if an outer variable's destructor needs it.
         """
@@ -204,11 +202,18 @@ class ConflictFinder:
             holder, rank = self._values.last_dropped(component), drop_rank(facts, local)
             if holder is None or holder.drop_rank is None or holder.drop_rank >= rank:
                 return None
-        for _, end in self._extent(loan.borrow.point, None, value.end, value, threats.kills):
-            may_leave = isinstance(self._points.at(end - 1), _WAYS_OUT)
-            if may_leave and (holder is None or self._liveness.survives(holder, end - 1)):
-                return Access("drop", mir.Place(local), facts.body.span.last_character(), end - 1)
-        return None
+        runs = self._extent(loan.borrow.point, None, value.end, value, threats.kills)
+        loops = set(self._points.loop_headers)
+        exits = [
+            end - 1 for low, end in runs if low in loops or _may_leave(self._points.at(end - 1))
+        ]
+        if holder is not None:
+            exits = [point for point in exits if self._liveness.survives(holder, point)]
+        elif exits:
+            returns = [point for point in exits if type(self._points.at(point)) is mir.Return]
+            exits = returns or [self._points.starts[-1]]
+        span = facts.body.span.last_character()
+        return Access("drop", mir.Place(local), span, exits[0]) if exits else None
 
     def _extent(
         self, start: int, stop: int | None, last: int, value: PointSet, kills: list[int]
@@ -232,6 +237,13 @@ class ConflictFinder:
             yield low, end if final is None else final + 1
             if final is None and end == block_end:
                 pending += points.after(block_end - 1)
+
+
+def _may_leave(step: mir.Statement | mir.Terminator) -> bool:
+    """rustc checks arithmetic for overflow unless it optimises."""
+    if type(step) is mir.Assign:
+        return type(step.value) is mir.BinaryOp and step.value.op in ("+", "-", "*", "<<", ">>")
+    return isinstance(step, mir.Return | mir.Call | mir.Assert | mir.Drop)
 
 
 def _activates(access: Access, loan: Loan) -> bool:

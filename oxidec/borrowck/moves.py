@@ -7,6 +7,7 @@ from functools import cached_property
 
 from oxidec.borrowck.accesses import STORAGE, Access, BodyFacts
 from oxidec.borrowck.places import is_prefix, prefix, type_before
+from oxidec.borrowck.regions.terms import has_regions
 from oxidec.mir import body as mir
 from oxidec.mir.dataflow.engine import members
 from oxidec.mir.dataflow.initialization import Initialization, after
@@ -59,6 +60,12 @@ def unsized_moves(facts: BodyFacts) -> Iterator[Access]:
         is_part = access.kind == "move" and access.place.projections
         if is_part and not is_sized(body.type_of(access.place), param_env(body.definition)):
             yield access
+
+
+def _is_covered(used: mir.Place, reported: mir.Place) -> bool:
+    """To rustc, two mentions of a field differ if its type has regions, which it numbers anew."""
+    fields = (step for step in used.projections if type(step) is mir.Field)
+    return is_prefix(used, reported) and not any(has_regions(field.ty) for field in fields)
 
 
 class _Finder:
@@ -148,7 +155,7 @@ class _Finder:
             self._found.setdefault(used.local, found)
         else:
             earlier = self._found.get(key := tuple(moves))
-            if earlier is None or not is_prefix(used, earlier.used):
+            if earlier is None or not _is_covered(used, earlier.used):
                 self._found[key] = found
 
     def _search_back(

@@ -26,7 +26,7 @@ class IllegalMutation(Node):
 
 def check_mutability(facts: BodyFacts) -> Iterator[IllegalMutation]:
     assigned = _ever_assigned(facts)
-    reported: set[object] = set()
+    reported = facts.immutable_accesses
     for access in facts.accesses:
         if access.kind not in ASSIGNMENTS and access.kind not in MUTABLE_BORROWS:
             continue

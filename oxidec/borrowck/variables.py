@@ -17,7 +17,6 @@ class Variables:
         """Those that the user wrote, unlike the iterator of a `for`."""
         self.without_initializer: set[Local] = set()
         self.patterns: list[thir.Pat] = []
-        self.annotated: set[Local] = set()
         self.read: set[Local] = set()
         """Named somewhere other than as the target of an assignment."""
         self.assigned: set[Local] = set()
@@ -72,7 +71,5 @@ class Variables:
 
     def _let(self, let: thir.LetStmt) -> None:
         self._declare(let.pattern)
-        if let.annotation is not None and type(let.pattern) is thir.BindingPat:
-            self.annotated.add(let.pattern.variable)
         if let.value is None:
             self.without_initializer.update(each.variable for each in bindings_of(let.pattern))

@@ -9,6 +9,8 @@ or an `Infer` stands for "anything".
 
 from __future__ import annotations
 
+from collections.abc import Collection
+
 from oxidec.diagnostics.span import Span
 from oxidec.resolve.defs import Def, Local
 from oxidec.support.node import Node
@@ -380,3 +382,5 @@ class Body(Node):
     captures: tuple[Capture, ...] = ()
     declared_signature: FnPtr | None = None
     """A closure's, with the bound and written regions from its annotations or expected bound."""
+    elided_reborrows: Collection[Span] = ()
+    """Where a shared reference `r` is copied, in place of the `&*r` that rustc's errors name."""

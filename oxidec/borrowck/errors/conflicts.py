@@ -7,13 +7,13 @@ from collections.abc import Iterator
 from oxidec.borrowck.accesses import ASSIGNMENTS, Access, BodyFacts
 from oxidec.borrowck.errors.dangling import dangling_borrow
 from oxidec.borrowck.errors.explain import Explainer
-from oxidec.borrowck.errors.naming import called_function, consuming_call, quoted
+from oxidec.borrowck.errors.naming import consuming_call, quoted
 from oxidec.borrowck.loans import Conflict
 from oxidec.borrowck.places import path_key
 from oxidec.diagnostics.diagnostic import Diagnostic, error
 from oxidec.mir import body as mir
 from oxidec.mir.types import pointee_of
-from oxidec.typeck.collect import fn_sig
+from oxidec.typeck.body import thir_body
 from oxidec.typeck.ty import Ref
 
 _ADJECTIVES = {"shared": "immutable", "raw": "immutable", "unique": "unique"}
@@ -34,7 +34,8 @@ def conflict_errors(explainer: Explainer, conflicts: list[Conflict]) -> Iterator
         reported.add((path, access.span))
         if is_end:
             key = (path_key(mir.Place(borrow.place.local)), borrow.span)
-            if key not in reported and (not is_repeat or conflict.is_at_exit):
+            is_faulted = key in reported or key in explainer.facts.immutable_accesses
+            if not is_faulted and (not is_repeat or conflict.is_at_exit):
                 reported.add(key)
                 yield dangling_borrow(explainer, conflict)
         elif not is_repeat:
@@ -79,18 +80,8 @@ def _conflict_error(explainer: Explainer, conflict: Conflict) -> Diagnostic:
 
 
 def _is_reborrow(facts: BodyFacts, access: Access) -> bool:
-    """Where a `&T` is expected, rustc takes `&*r` rather than `r`. MIR has a copy either way."""
-    if access.kind != "copy" or type(facts.body.type_of(access.place)) is not Ref:
-        return False
-    target = facts.assigned_local(access.point)
-    if target is not None and target.variable is not None:
-        return target.variable in facts.variables.annotated
-    call = consuming_call(facts, access.point)
-    function = call and called_function(facts, call)
-    if call is None or function is None:
-        return False
-    inputs = zip(call.args, fn_sig(function).inputs, strict=False)
-    return any(operand.span is access.span and type(ty) is Ref for operand, ty in inputs)
+    is_reference = access.kind == "copy" and type(facts.body.type_of(access.place)) is Ref
+    return is_reference and access.span in thir_body(facts.body.definition).elided_reborrows
 
 
 def _second_borrow(explainer: Explainer, access: Access, borrow: Access) -> tuple[Diagnostic, str]:

@@ -138,6 +138,7 @@ def reborrow(
     """`&*expr`. Of a shared reference that is a copy, except in what a closure captures."""
     may_capture = fcx.frame.mentioned and type(expr) in (thir.VarRef, thir.Field, thir.Deref)
     if not (source.is_mutable or may_capture or _merges_lifetimes(expr)):
+        fcx.elided_reborrows.add(expr.span)
         return expr
     return autoref(fcx, thir.Deref(_value_span(expr), source.pointee, expr), mutable, two_phase)
 

@@ -111,6 +111,7 @@ class FnCtxt:
         self.closures: dict[Def, PendingClosure] = {}
         """Inner and earlier ones first, which is the order that capture analysis needs."""
         self.bodies: dict[Def, thir.Body] = {}
+        self.elided_reborrows: set[Span] = set()
         self.deferred_checks: list[Callable[[], None]] = []
         """Run after fallback."""
         self.erased_terms: list[Term] = []

@@ -115,6 +115,7 @@ def infer_root(owner: Def) -> dict[Def, thir.Body]:
             fcx.bodies[owner].hidden_types[opaque] = ERROR
     for body in fcx.bodies.values():
         body.has_errors = fcx.has_errors
+        body.elided_reborrows = fcx.elided_reborrows
     return fcx.bodies
 
 

@@ -57,7 +57,10 @@ class UseFinder:
 
     def consume(self, expr: thir.Expr | thir.LetStmt) -> None:
         match expr:
-            case thir.VarRef() | thir.Field() | thir.Index() | thir.Deref():
+            case thir.Index():
+                # No element can be moved out, so the array is only borrowed.
+                self._borrow(self._place(expr), False, expr.span)
+            case thir.VarRef() | thir.Field() | thir.Deref():
                 self._move_or_copy(self._place(expr), expr.span)
             case thir.Borrow() | thir.RawBorrow():
                 self._borrow(self._place(expr.place), expr.is_mutable, expr.place.span)
