@@ -180,6 +180,19 @@ def run(
 
 
 @commands.command()
+@click.argument("name", type=click.Path())
+@click.option("--tile", is_flag=True, help="Write a tile kernel, not a SIMT one.")
+def new(name: str, tile: bool) -> None:
+    """Write a working starter in the new folder NAME."""
+    from oxidec.driver.starter import StarterError, write_starter
+
+    try:
+        click.echo(write_starter(name, "tile" if tile else "simt"))
+    except StarterError as failure:
+        raise _wrong_call(failure) from None
+
+
+@commands.command()
 @click.argument("bundle", type=click.Path(exists=True, dir_okay=False))
 def inspect(bundle: str) -> None:
     """Show a bundle's kernels, contracts and resources."""
@@ -218,9 +231,13 @@ def _sources(paths: tuple[str, ...], *, search: bool) -> list[str]:
     try:
         return find_sources(paths, search=search)
     except InputError as failure:
-        refusal = click.ClickException(str(failure))
-        refusal.exit_code = click.UsageError.exit_code
-        raise refusal from None
+        raise _wrong_call(failure) from None
+
+
+def _wrong_call(failure: Exception) -> click.ClickException:
+    refusal = click.ClickException(str(failure))
+    refusal.exit_code = click.UsageError.exit_code
+    return refusal
 
 
 def main() -> None:

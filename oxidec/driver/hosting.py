@@ -18,6 +18,7 @@ from oxidec.driver.session import Session
 from oxidec.lowering import Program
 from oxidec.lowering.entry_names import entry_name, spell_arguments
 from oxidec.pliron_like.dialects import mir as ops
+from oxidec.runtime.bridge import callback
 from oxidec.simt.instances import launched_instance
 from oxidec.support.stack import run_deep
 
@@ -32,10 +33,6 @@ def host_symbols(
     kernels = _HostedKernels(session, checked.analysis, checked.code, host)
     if checked.analysis.kernels and _mentions_ptx_file(host):
         kernels.write_ptx()
-    if _REQUEST_SYMBOL not in host.externals:
-        return {}
-    from oxidec.runtime.bridge import callback
-
     return {_REQUEST_SYMBOL: callback(kernels, place, sanitize)}
 
 

@@ -59,7 +59,8 @@ def _device_symbols(
     """A program that has nothing to do with CUDA does not wait for the runtime to load."""
     checked, lowered = program.checked, program.lowered
     assert checked.analysis is not None and lowered is not None
-    if not checked.analysis.kernels and "oxidec_request" not in lowered.externals:
+    crates = checked.analysis.crate.visible_crates()
+    if not checked.analysis.kernels and all(crate.name != "cuda_core" for crate in crates):
         return {}
     from oxidec.driver.hosting import host_symbols
 

@@ -28,23 +28,6 @@ def generated_by(cx: CrateContext, definition: Def) -> Iterator[Deferred]:
             module, function = writer.split(".")
             return list(getattr(import_module(f"{__name__}.{module}"), function)(definition))
 
-        # GATE
-        import os
-
-        if not os.path.exists(
-            os.path.dirname(__file__)
-            + (
-                "/../library/cuda_host/generated.rs"
-                if "simt" in writer
-                else "/../library/cutile/host"
-            )
-        ):
-            for n, x in names:
-                (definition if is_inside else cx.sites[definition]).scope.items[n][x] = Binding(
-                    Outside("launching kernels from Rust host code")
-                )
-            names = []
-        # END
         return Deferred(definition, is_inside, names, write)
 
     name = definition.name
@@ -52,7 +35,7 @@ def generated_by(cx: CrateContext, definition: Def) -> Iterator[Deferred]:
         if definition.attribute("kernel"):
             names = [(TYPES, f"__{name}_CudaKernel"), (VALUES, f"{name}_ptx_name")]
             yield deferred("simt.marker", names if definition.node.generics.params else names[:1])
-        elif definition.attribute("entry") and _is_within(definition, "module"):
+        elif definition.is_tile_entry:
             cx.sites[definition].scope.items[VALUES].pop(name, None)
             yield deferred("tile.launcher", [(VALUES, name)])
     elif definition.kind is DefKind.MODULE and _is_within(definition, "cuda_module"):

@@ -42,10 +42,11 @@ def launcher(entry: Def) -> Iterator[ast.Item]:
     parameters = "".join(f"argument_{n}: impl @IntoDeviceOp<{a.given}>, " for n, a in numbered)
     taken = "".join(f"call.{a.how}(argument_{n})?, " for n, a in numbered)
     output = f"({''.join(f'{argument.returned}, ' for argument in arguments)})"
+    path, safety = entry.path.partition("::")[2], "unsafe" if node.sig.is_unsafe else ""
     yield template.item(
-        f"pub {'unsafe' * node.sig.is_unsafe} fn r#{entry.name}<{', '.join(generics)}>({parameters})"
+        f"pub {safety} fn r#{entry.name}<{', '.join(generics)}>({parameters})"
         f"-> @Launch<{output}, impl @FnOnce(&mut @Call) -> @Result<{output}, @DeviceError>> {{"
-        f'@Launch::new("{entry.name}", move |call: &mut @Call| @Ok(({taken}))) }}'
+        f'@Launch::new("{path}", move |call: &mut @Call| @Ok(({taken}))) }}'
     )
 
 

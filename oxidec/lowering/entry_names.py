@@ -1,4 +1,4 @@
-"""How an instance of a kernel is spelled, and the name of its entry. Host and device agree on it."""
+"""How an instance of a kernel is spelled, and the name of its entry."""
 
 from __future__ import annotations
 

@@ -1,32 +1,66 @@
-//! The host side of the SIMT dialect.
-#![no_std]
+//! Contexts, streams, buffers and modules for host programs.
+//!
+//! Every operation is a request to the runtime that the Python bindings use: see `runtime`.
 #![incomplete]
+#![host_only = "the host API (`cuda_core`)"]
 
 extern crate core;
+extern crate half;
+extern crate std;
 
-/// A type whose bytes may be copied to and from a device.
-pub unsafe trait DeviceCopy: Copy {
-    /// Where the derive requires it of each field. Nothing calls it.
-    fn assert_fields(&self) {}
+/// For a type whose contents are the runtime's.
+macro_rules! debug_as_name {
+    ($name:ident $(<$parameter:ident>)?) => {
+        impl$(<$parameter>)? core::fmt::Debug for $name$(<$parameter>)? {
+            fn fmt(&self, f: &mut core::fmt::Formatter<'_>) -> core::fmt::Result { f.write_str(stringify!($name)) }
+        }
+    };
 }
 
-fn assert_is_device_copy<T: DeviceCopy>(_: &T) {}
+pub mod context;
+mod device_copy;
+pub mod device_buffer;
+pub mod embedded;
+pub mod error;
+pub mod event;
+pub mod launch;
+pub mod memory;
+pub mod module;
+pub mod pinned_host_buffer;
+pub mod runtime;
+pub mod stream;
+pub mod sys;
+mod tile;
 
-mod derive {
-    #[builtin_derive(DeviceCopy)]
-    macro_rules! DeviceCopy { () => {} }
-}
-pub use derive::DeviceCopy;
+#[unsupported = "access between GPUs (`cuda_core::peer`)"]
+pub mod peer {}
+#[unsupported = "virtual memory management (`cuda_core::vmm`)"]
+pub mod vmm {}
 
-macro_rules! device_copy {
-    ($([$($generics:tt)*] $t:ty),*) => { $(unsafe impl<$($generics)*> DeviceCopy for $t {})* };
-}
-device_copy! {
-    [] u8, [] u16, [] u32, [] u64, [] u128, [] usize, [] i8, [] i16, [] i32, [] i64, [] i128, [] isize,
-    [] f16, [] f32, [] f64, [] (), [T: ?Sized] *const T, [T: ?Sized] *mut T,
-    [T: ?Sized] core::marker::PhantomData<T>, [T: DeviceCopy, const N: usize] [T; N],
-    [T: DeviceCopy] core::mem::MaybeUninit<T>, [T: DeviceCopy] core::num::Wrapping<T>,
-    [A: DeviceCopy] (A,), [A: DeviceCopy, B: DeviceCopy] (A, B),
-    [A: DeviceCopy, B: DeviceCopy, C: DeviceCopy] (A, B, C),
-    [A: DeviceCopy, B: DeviceCopy, C: DeviceCopy, D: DeviceCopy] (A, B, C, D)
-}
+pub use context::CudaContext;
+pub use device_buffer::DeviceBuffer;
+pub use device_copy::DeviceCopy;
+pub use embedded::EmbeddedModuleError;
+pub use error::{DriverError, IntoResult};
+pub use event::CudaEvent;
+pub use launch::{
+    KernelLaunchContract, LaunchAxis, LaunchConfig, LaunchConfig1D, LaunchConfig2D, LaunchConfig3D,
+    LaunchContractError, LaunchDimension, PreparedLaunch,
+};
+pub use module::{CudaFunction, CudaModule};
+pub use pinned_host_buffer::PinnedHostBuffer;
+pub use stream::CudaStream;
+pub use tile::{DType, DTypeId, Device, Stream};
+
+/// Later versions keep the SIMT names here.
+pub use crate as simt;
+
+use device_copy::assert_is_device_copy;
+
+#[unsupported = "`cuda_core::EmbeddedModule`"]
+pub struct EmbeddedModule;
+#[unsupported = "`cuda_core::Function`"]
+pub struct Function;
+
+/// The runtime starts the driver when it opens a device.
+pub unsafe fn init(_flags: u32) -> Result<(), DriverError> { Ok(()) }

@@ -1,8 +1,34 @@
-//! The macros and helpers of host programs.
-#![no_std]
+//! The macros and helpers of SIMT host programs.
 #![incomplete]
 
 extern crate core;
+extern crate cuda_core;
 extern crate cuda_device;
+extern crate std;
 
+pub mod generated;
+pub mod launch;
+pub mod ltoir;
+
+#[unsupported = "reading the embedded artifacts (`cuda_host::embedded`)"]
+pub mod embedded {}
+#[unsupported = "kernel families"]
+pub mod kernel_family {}
+#[unsupported = "`cuda_host::tiling`"]
+pub mod tiling {}
+
+pub use cuda_core::EmbeddedModuleError;
 pub use cuda_device::cuda_module;
+pub use launch::{CudaKernel, GenericCudaKernel, KernelScalar, RowWidth};
+pub use ltoir::{LtoirError, load_kernel_module};
+
+#[builtin_macro]
+#[macro_export]
+macro_rules! cuda_launch { () => {} }
+
+#[unsupported = "asynchronous SIMT launches (`cuda_launch_async!`)"]
+#[macro_export]
+macro_rules! cuda_launch_async { () => {} }
+
+#[unsupported = "asynchronous SIMT launches (`RowWidthOwned`)"]
+pub struct RowWidthOwned;

@@ -15,6 +15,7 @@ from oxidec.mir.build import exprs, places, promotion
 from oxidec.mir.build.builder import Builder
 from oxidec.mir.thir_walk import subexpressions
 from oxidec.typeck import thir
+from oxidec.typeck.traits import is_sized
 from oxidec.typeck.ty import UNIT
 
 _READ_DEPTH = 4
@@ -91,7 +92,7 @@ def as_operands(
     result = []
     for position, part in enumerate(parts):
         can_wait = position >= last_read or (position >= last_effect and is_plain_variable(b, part))
-        if can_wait and not hold_all:
+        if (can_wait and not hold_all) or _is_unsized_place(b, part):
             operand = as_operand(b, part)
         else:
             operand = as_held_operand(b, part)
@@ -104,6 +105,11 @@ def as_operands(
     if held is not None:
         b.scopes.discard()
     return result
+
+
+def _is_unsized_place(b: Builder, expr: thir.Expr) -> bool:
+    """The receiver of a boxed `FnOnce`, which no temporary can hold."""
+    return type(expr) is thir.Deref and not is_sized(expr.ty, b.env)
 
 
 def is_plain_variable(b: Builder, expr: thir.Expr) -> bool:

@@ -15,6 +15,7 @@ from typing import Any
 from oxidec.runtime.bridge.devices import Devices
 from oxidec.runtime.bridge.failures import EXPECTED, Failures
 from oxidec.runtime.bridge.kernels import Kernels, Source
+from oxidec.runtime.bridge.tiles import Tiles
 from oxidec.runtime.bridge.wire import Wire
 
 _CALLBACK = ctypes.CFUNCTYPE(ctypes.c_uint32, ctypes.c_void_p, ctypes.c_void_p, ctypes.c_void_p)
@@ -25,8 +26,7 @@ def callback(source: Source, place: str | None, sanitize: bool) -> Any:
     """The C function `oxidec_request`. Device 0 of the program is `place`."""
     wire = Wire()
     devices, failures = Devices(place, sanitize), Failures(wire)
-    kernels = Kernels(source, devices)
-    services = (devices, kernels, failures)
+    services = (devices, Kernels(source, devices), Tiles(source, devices), failures)
     handlers: dict[str, Callable[..., Any]] = {"release": wire.release}
 
     def handler_for(name: str) -> Callable[..., Any]:

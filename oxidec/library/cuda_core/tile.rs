@@ -1,0 +1,78 @@
+//! What cutile's crate of this name calls a device, a stream and an element type.
+
+use crate::runtime::Word;
+use crate::{CudaContext, CudaStream, DriverError, sys};
+use std::sync::Arc;
+
+pub struct Device { context: Arc<CudaContext> }
+
+pub struct Stream { stream: Arc<CudaStream>, device: Arc<Device> }
+
+#[lacks(cu_ctx, cu_device, borrow_raw, device_count, load_module_from_file, load_module_from_ptx_src, new_event, new_mem_pool)]
+impl Device {
+    pub fn new(ordinal: usize) -> Result<Arc<Self>, DriverError> { Ok(Arc::new(Self { context: CudaContext::new(ordinal)? })) }
+
+    pub fn new_stream(self: &Arc<Self>) -> Result<Arc<Stream>, DriverError> {
+        Ok(Arc::new(Stream { stream: self.context.new_stream()?, device: self.clone() }))
+    }
+
+    /// The stream of an operation that is run without one.
+    pub fn default_stream(self: &Arc<Self>) -> Arc<Stream> {
+        Arc::new(Stream { stream: self.context.default_stream(), device: self.clone() })
+    }
+
+    pub fn context(&self) -> &Arc<CudaContext> { &self.context }
+    pub fn ordinal(&self) -> usize { self.context.ordinal() }
+    pub fn name(&self) -> Result<String, DriverError> { self.context.device_name() }
+    pub fn bind_to_thread(&self) -> Result<(), DriverError> { self.context.bind_to_thread() }
+    pub unsafe fn synchronize(&self) -> Result<(), DriverError> { self.context.synchronize() }
+}
+
+#[lacks(borrow_raw, fork, join, wait, record_event, query, launch_host_function)]
+impl Stream {
+    pub fn word(&self) -> Word { self.stream.word() }
+    pub fn device(&self) -> &Arc<Device> { &self.device }
+    pub fn cu_stream(&self) -> sys::CUstream { self.stream.cu_stream() }
+    pub unsafe fn synchronize(&self) -> Result<(), DriverError> { self.stream.synchronize() }
+}
+
+debug_as_name!(Device);
+debug_as_name!(Stream);
+
+macro_rules! ids {
+    ($($id:ident $name:literal)*) => {
+        #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+        pub enum DTypeId { $($id),* }
+
+        impl DTypeId {
+            /// The type's name in a kernel.
+            pub const fn as_str(&self) -> &'static str { match self { $(Self::$id => $name),* } }
+        }
+    };
+}
+ids! {
+    Bool "bool" U8 "u8" U16 "u16" U32 "u32" U64 "u64" I8 "i8" I16 "i16" I32 "i32" I64 "i64" F16 "f16" BF16 "bf16"
+    F32 "f32" TF32 "tf32" F64 "f64" F8E4M3FN "f8e4m3fn" F8E5M2 "f8e5m2" F8E8M0FNU "f8e8m0fnu" F4E2M1FNX2 "f4e2m1fnx2"
+}
+
+/// The element of a tensor.
+pub trait DType: Copy + core::fmt::Debug + Send + Sync + 'static {
+    const DTYPE: DTypeId;
+    fn zero() -> Self { Self::from_f64(0.0) }
+    fn one() -> Self { Self::from_f64(1.0) }
+    fn from_f64(value: f64) -> Self;
+    fn into_f64(self) -> f64;
+}
+
+macro_rules! dtypes {
+    (|$value:ident| $from:expr, $into:expr; $($ty:ty: $id:ident),*) => { $(
+        impl DType for $ty {
+            const DTYPE: DTypeId = DTypeId::$id;
+            fn from_f64($value: f64) -> Self { $from }
+            fn into_f64(self) -> f64 { let $value = self; $into }
+        }
+    )* };
+}
+dtypes!(|x| x as Self, x as f64; u8: U8, u16: U16, u32: U32, u64: U64, i8: I8, i16: I16, i32: I32, i64: I64, f32: F32, f64: F64);
+dtypes!(|x| Self::from_f64(x), x.to_f64(); half::f16: F16, half::bf16: BF16);
+dtypes!(|x| x != 0.0, x as u8 as f64; bool: Bool);
