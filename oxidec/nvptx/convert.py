@@ -6,7 +6,9 @@ from functools import cached_property
 
 from oxidec.bundle.manifest import PanicSite
 from oxidec.nvptx import instructions
+from oxidec.nvptx.address_spaces import state_address_spaces
 from oxidec.nvptx.cycles import break_cycles
+from oxidec.nvptx.long_code import cut_long_chains
 from oxidec.pliron_like.analysis.effects import kernel_effects, unaliased_parameters
 from oxidec.pliron_like.core.ir import Module
 from oxidec.pliron_like.core.types import I32, PTR
@@ -27,6 +29,7 @@ def convert_module(module: Module, *, fmad: bool) -> tuple[Module, tuple[PanicSi
     """Uses `module` up."""
     parameter_attributes = {k: _parameter_attributes(k) for k in module.all(gpu.Kernel)}
     _merge_dynamic_shared(module)
+    state_address_spaces(module)
     break_cycles(module)
     _lower_printing(module)
     record = _PanicRecord(module)
@@ -39,6 +42,7 @@ def convert_module(module: Module, *, fmad: bool) -> tuple[Module, tuple[PanicSi
     for function in module.all(mir.Function):
         if function.is_external:
             continue
+        cut_long_chains(function)
         # LLVM takes `convergent` off again wherever it can see that it is not needed.
         attributes = "nounwind " + ("cold noreturn" if function in reporters else "convergent")
         result = converted.add(convert_function(function, rules, attributes))

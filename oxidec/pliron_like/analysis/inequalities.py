@@ -12,12 +12,12 @@ The search is bounded by a count of steps, so its verdicts repeat.
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator
+from heapq import heappop, heappush
 
 from oxidec.pliron_like.analysis.polynomials import Monomial, Polynomial, number, plus, times
 
-_DEEPEST = 7
 _STEPS_A_GOAL = 40
-_STEPS_IN_ALL = 2_500
+_STEPS_IN_ALL = 1_500
 _FACTS_CONSULTED = 24
 
 
@@ -28,21 +28,27 @@ class Prover:
         self.facts: list[Polynomial] = []
         """A stack, of which only the top is consulted."""
         self._largest = largest
-        self._steps = 0
-        self._allowed = 0
+        self._steps_left = _STEPS_IN_ALL
 
     def proves(self, goal: Polynomial) -> bool:
-        self._allowed = min(self._steps + _STEPS_A_GOAL, _STEPS_IN_ALL)
-        return self._search(goal, _DEEPEST)
-
-    def _search(self, goal: Polynomial, depth: int) -> bool:
+        """Goes on from whichever remainder has the least debt."""
         if self._least(goal) >= 0:
             return True
-        if not depth or self._steps >= self._allowed:
-            return False
-        self._steps += 1
-        term = max((m for m, c in goal.items() if c < 0), key=lambda m: (len(m), m))
-        return any(self._search(rest, depth - 1) for rest in self._remainders(goal, term))
+        pending, seen = [(0, 0, goal)], set()
+        for _ in range(min(_STEPS_A_GOAL, self._steps_left)):
+            if not pending:
+                break
+            self._steps_left -= 1
+            goal = heappop(pending)[2]
+            term = max((m for m, c in goal.items() if c < 0), key=lambda m: (len(m), m))
+            for rest in self._remainders(goal, term):
+                if self._least(rest) >= 0:
+                    return True
+                if (key := frozenset(rest.items())) not in seen:
+                    seen.add(key)
+                    debt = sum(len(m) for m, c in rest.items() if c < 0)
+                    heappush(pending, (debt, len(seen), rest))
+        return False
 
     def _least(self, goal: Polynomial) -> int:
         least = 0

@@ -45,8 +45,13 @@ class Inliner:
                 size += self._sizes[op.callee]
                 self._budget -= self._sizes[op.callee]
                 chosen.append(op)
-        # Last first, so that splitting a long block moves each op only once.
-        for call in reversed(chosen):
+        # In order, a chain's results have few users when they are replaced. But calls that split
+        # their block go last first, so that each op moves only once.
+        splitting = [
+            call for call in chosen if not isinstance(call.callee.body.entry.last, cf.Return)
+        ]
+        skipped = set(splitting)
+        for call in [*(call for call in chosen if call not in skipped), *reversed(splitting)]:
             inline_call(call)
         return bool(chosen)
 

@@ -34,6 +34,10 @@ class Address(Node):
     offset: int
     bits: int
 
+    def identity(self) -> tuple[object, ...]:
+        """Equal for two addresses only if their offsets tell their distance."""
+        return self.root, self.bits, *sorted(self.variable.items())
+
 
 def root_of(address: Value) -> Value:
     while isinstance(address.producer, mir.Offset):
@@ -93,6 +97,12 @@ class _Group(Node):
 
     address: Address
     members: list[tuple[Access, int]]
+    written: set[int]
+    """The offsets of the bytes that have been stored since its first member."""
+
+    @property
+    def is_of_loads(self) -> bool:
+        return isinstance(self.members[0][0], mir.Load)
 
 
 def coalesce(kernel: gpu.Kernel, signature: Signature, promises: Promises) -> int:
@@ -101,30 +111,47 @@ def coalesce(kernel: gpu.Kernel, signature: Signature, promises: Promises) -> in
     groups = [group for block in kernel.body.blocks for group in _groups(block, addresses)]
     plans = [(g, _plan(g, addresses, promises)) for g in groups if len(g.members) > 1]
     for group, pieces in plans:
-        (_load if isinstance(group.members[0][0], mir.Load) else _store)(group, pieces)
+        (_load if group.is_of_loads else _store)(group, pieces)
     return sum(len(piece) > 1 for _, pieces in plans for piece in pieces)
 
 
 def _groups(block: Block, addresses: Addresses) -> Iterator[_Group]:
     open_groups: dict[tuple[object, ...], _Group] = {}
     for op in block:
-        is_plain = isinstance(op, Access) and not op.volatile
-        if not is_plain and (op.is_removable() or isinstance(op, mir.Assume)):
+        if not isinstance(op, Access) or op.volatile:
+            if not (op.is_removable() or isinstance(op, mir.Assume)):
+                yield from open_groups.values()
+                open_groups = {}
             continue
-        key: tuple[object, ...] = ()
-        if isinstance(op, Access) and (address := addresses.of(op)):
-            size = type_of(op).size
-            terms = sorted(address.variable.items())
-            key = (type(op), size, address.offset % size, address.root, address.bits, *terms)
-            open_groups.setdefault(key, _Group(address, [])).members.append((op, address.offset))
+        address, size = addresses.of(op), type_of(op).size
+        key = address and (type(op), size, address.offset % size, *address.identity())
         for other, group in list(open_groups.items()):
-            both_read = other[0] is type(op) is mir.Load
-            if other != key and not (
-                is_plain
-                and (both_read or addresses.are_apart(group.address.root, root_of(op.operands[0])))
-            ):
+            if not _may_go_on(group, op, address, other == key, addresses):
                 yield open_groups.pop(other)
+        if address and key:
+            group = open_groups.setdefault(key, _Group(address, [], set()))
+            group.members.append((op, address.offset))
+            if isinstance(op, mir.Store):
+                group.written.update(range(address.offset, address.offset + size))
+                # Its earlier members will move down to here, which later loads must not pass.
+                for reads in open_groups.values():
+                    if reads.is_of_loads and reads.address.identity() == address.identity():
+                        reads.written |= group.written
     yield from open_groups.values()
+
+
+def _may_go_on(
+    group: _Group, op: Access, address: Address | None, is_member: bool, addresses: Addresses
+) -> bool:
+    """Whether a group can stay open past `op`."""
+    op_reads = isinstance(op, mir.Load)
+    if address is None or address.identity() != group.address.identity():
+        return (group.is_of_loads and op_reads) or addresses.are_apart(
+            group.address.root, root_of(op.address)
+        )
+    touched = range(address.offset, address.offset + type_of(op).size)
+    # A load that joins must move above the stores so far; stores must move below any other op.
+    return is_member != group.is_of_loads or group.written.isdisjoint(touched)
 
 
 def _plan(group: _Group, addresses: Addresses, promises: Promises) -> list[range]:
