@@ -1,0 +1,152 @@
+"""What `check` says of tile code: each mistake once, on its line, with the numbers."""
+
+import pytest
+from compiling import diagnostics_of, errors_of, line_of
+
+OUT = "z: &mut Tensor<f32, { [8] }>"
+LINE = "let t = constant(1.0f32, shape![8]);"
+GRID = "let g = constant(1.0f32, shape![4, 8]);"
+
+
+def module(items):
+    return f"#[cutile::module] mod m {{ use cutile::core::*;\n{items}\n}}"
+
+
+def entry(body, parameters=OUT, generics="", settings="", unsafe=""):
+    return module(
+        f"#[cutile::entry({settings})] {unsafe} fn k<{generics}>({parameters}) {{\n{body}\n}}"
+    )
+
+
+def only_error(source, **options):
+    (found,) = errors_of(source, **options)
+    return found
+
+
+@pytest.mark.parametrize(
+    ("body", "code", "says"),
+    [
+        ("let _ = constant(1.0f32, shape![6]);", "OX0201", "6 is not a power of two"),
+        ("let _ = constant(1.0f32, shape![-1]);", "OX0201", "static"),
+        ("let _ = constant(0u8, shape![8192, 4096]);", "OX0201", "33554432 elements"),
+        (f"{LINE} let _ = t.reshape(shape![4, 4]);", "OX0202", "8 elements"),
+        (f"{LINE} let _ = t.broadcast(shape![16]);", "OX0202", "axis 0 is 8"),
+        (f"{LINE} let _ = t.broadcast(shape![2, 8]);", "OX0202", "ranks differ"),
+        (f"{GRID} let _: Tile<f32, {{ [4] }}> = reduce_sum(g, 0);", "OX0202", "gives `[8]`"),
+        (f"{GRID} let _: Tile<f32, {{ [4] }}> = reduce_sum(g, 2);", "OX0204", "no axis 2"),
+        (f"{GRID} let _: Tile<f32, {{ [4] }}> = reduce_sum(g, program_id(0));", "OX0204", "known"),
+        (
+            f"{GRID} let _: Tile<f32, {{ [4, 8] }}> = permute(g, const_array![1, 0]);",
+            "OX0202",
+            "`[8, 4]`",
+        ),
+        (
+            f"{GRID} let _: Tile<f32, {{ [4, 8] }}> = permute(g, const_array![0, 0]);",
+            "OX0202",
+            "order",
+        ),
+        (f"{GRID} let _: Tile<f32, {{ [8, 8] }}> = cat(g, g, 1);", "OX0202", "axis 1"),
+        (f"{GRID} let _ = mmaf(g, g, g);", "OX0202", "`[4, 8]` and `[4, 8]`"),
+        ("let _ = z.partition(shape![2, 4]);", "OX0202", "rank 1"),
+        (f"{LINE} let _ = t & t;", "OX0203", "`&` takes integers or `bool`, not `f32`"),
+        ("let _ = exp(constant(1, shape![8]));", "OX0203", "not `i32`"),
+        (f"{LINE} let _: Tile<i64, {{ [8] }}> = bitcast(t);", "OX0203", "32 bits"),
+        ("let b = constant(bf16::ONE, shape![2, 2]); let _ = mma(b, b, b);", "OX0203", "`f32`"),
+        ("let _ = program_id(3);", "OX0204", "no axis 3"),
+        ("let _ = Shape::<{ [-1, 4] }> { dims: &[1, 4] }[0];", "OX0204", "not 2"),
+        (f"{LINE} z.partition_mut(shape![8]).store(t, [1]);", "OX0205", "the index is 1"),
+        ('cuda_tile_print!("{} {}", 1);', "OX0204", "2 `{}`"),
+        ("let _ = z.partition(shape![8]).load([0, 0]);", "E0308", "mismatched"),
+        (f"{LINE} let _ = t * 2.0;", "E0308", "mismatched"),
+        (
+            f"{LINE} let mut p = z.partition_mut(shape![8]); z.store(t); p.store(t, [0]);",
+            "E0499",
+            "z",
+        ),
+    ],
+)
+def test_a_mistake_in_a_body(body, code, says):
+    found = only_error(entry(body))
+    assert (found.code, line_of(found)) == (code, 3)
+    assert says in found.message
+
+
+@pytest.mark.parametrize(
+    ("parameters", "settings", "code", "says"),
+    [
+        ("x: Tensor<f32, { [8] }>", "", "OX0206", "cannot take"),
+        ("x: &[f32]", "", "OX0206", "cannot take"),
+        ("x: (i32, i32)", "", "OX0206", "cannot take"),
+        ("p: *mut f32", "", "OX0206", "unsafe fn"),
+        ("z: &mut Tensor<f32, { [-1] }>", "", "OX0206", "-1"),
+        ("z: &mut Tensor<f32, { [1, 1, 1, 1] }>", "", "OX0206", "rank 4"),
+        ("z: MappedPartitionMut<f32, { [8] }, { [2] }>", "", "OX0206", "first entry"),
+        (OUT, "unchecked_accesses = true", "OX0206", "unsafe fn"),
+        (OUT, "print_it = true", "OX0207", "print_it"),
+        (OUT, "print_ir = 1", "OX0207", "`true`"),
+        (OUT, "optimization_hints = (sm_90 = (latency = 1,),)", "OX0207", "latency"),
+        (OUT, "optimization_hints = (sm_90 = (occupancy = 1, occupancy = 2))", "OX0207", "twice"),
+        (OUT, "preconditions = (dim(y, 0) % 4 == 0)", "OX0207", "`y`"),
+        (OUT, "preconditions = (dim(z, 1) % 4 == 0)", "OX0207", "no axis 1"),
+        (OUT, "preconditions = (dim(z, 0) % 0 == 0)", "OX0207", "at least 1"),
+        (OUT, "preconditions = (dim(z, 0) < 4)", "OX0207", "expected"),
+    ],
+)
+def test_a_mistake_in_a_signature(parameters, settings, code, says):
+    found = only_error(entry("", parameters, settings=settings))
+    assert (found.code, line_of(found)) == (code, 2)
+    assert says in found.message
+
+
+def test_each_instance_is_checked_but_for_its_dead_branches():
+    body = """let t = constant(1.0f32, shape![S[0], 2]);
+        if FOLD == 1 { z.store(t.reshape(z.shape())) }"""
+    source = entry(body, generics="const S: [i32; 2], const FOLD: i32")
+    assert not errors_of(source, instances=("k<{[4, 1]}, 1>", "k<[16, 1], 0>", "k<32, 1, 0>"))
+    found = only_error(source, instances=("k<[16, 1], 1>",))
+    assert (found.code, line_of(found)) == ("OX0202", 4)
+    assert "S = { [16, 1] }, FOLD = 1" in found.children[0].message
+
+
+def test_a_named_shape_unifies_with_its_extents():
+    source = module("""
+        const SQUARE: [i32; 2] = [4; 2];
+        fn same<const S: [i32; 2]>(t: Tile<f32, S>) -> Tile<f32, { [S[0], S[1]] }> { t }
+        fn flip<const S: [i32; 2]>(t: Tile<f32, S>) -> Tile<f32, { [S[1], S[0]] }> { t.transpose() }
+        fn halve<const B: i32>(t: Tile<f32, { [B] }>) -> Tile<f32, { [B / 2, 2] }> {
+            t.reshape(shape![B / 2, 2])
+        }
+        #[cutile::entry] fn k(z: &mut Tensor<f32, SQUARE>, w: &mut Tensor<f32, { [2; 2] }>) {
+            let wide: Tile<f32, { [2, 8] }> = flip(same(halve(constant(0.0, shape![16]))));
+            z.store(wide.reshape(shape![SQUARE]));
+            w.store(flip(w.load()))
+        }""")
+    assert not diagnostics_of(source)
+    assert only_error(source.replace("t.transpose()", "t")).code == "E0308"
+
+
+def test_shapes_stay_errors_outside_a_tile_module():
+    assert "forbidden" in only_error("struct A<const S: [i32; 1]>;").message
+    source = "fn f<const B: i32>(_: cutile::core::Tile<f32, { [B] }>) {}"
+    assert "const operation" in only_error(source).message
+
+
+def test_an_index_from_memory_needs_a_check_in_the_kernel():
+    parameters = f"{OUT}, x: &Tensor<f32, {{ [-1] }}>, at: &Tensor<i32, {{ [1] }}>"
+    body = "let i = tile_to_scalar(at.load().reshape(shape![])); z.store(x.partition(z.shape()).load([i]))"
+    assert not errors_of(entry(body, parameters))
+    assert (
+        only_error(entry(body, parameters, settings="deny_in_kernel_checks = true")).code
+        == "OX0205"
+    )
+
+
+def test_tiles_are_refused_in_a_simt_kernel():
+    source = """#[cuda_device::kernel]
+        pub unsafe fn k(out: *mut i32) { unsafe { *out = cutile::core::program_id(0) } }"""
+    found = only_error(source)
+    assert (found.code, line_of(found)) == ("OX0001", 2)
+
+
+def test_an_entry_belongs_in_a_tile_module():
+    assert only_error("#[cutile::entry] fn k() {}").code == "OX0207"
