@@ -1,18 +1,18 @@
 """Tells a function that is not inlined which memory its pointers lead to.
 
 LLVM infers address spaces only within a function. Where every call passes a pointer into one
-space, the callee assumes as much, and its generic loads and stores become that space's own.
+space, the callee converts it once, and its generic loads and stores become that space's own.
 """
 
 from __future__ import annotations
 
 from oxidec.pliron_like.analysis.calls import CallGraph
 from oxidec.pliron_like.core.ir import Module, Symbol
-from oxidec.pliron_like.core.types import I1, PTR
-from oxidec.pliron_like.core.values import BlockArgument, Value
-from oxidec.pliron_like.dialects import gpu, mir
-from oxidec.pliron_like.to_llvm.calls import call
+from oxidec.pliron_like.core.types import I64, PTR, pointer_type
+from oxidec.pliron_like.core.values import BlockArgument, Value, undefined
+from oxidec.pliron_like.dialects import gpu, llvm, mir
 
+ADDRESS_SPACES = {"global": 1, "shared": 3, "dynamic_shared": 3, "constant": 4, "local": 5}
 _SPACES = {"global": "global", "shared": "shared", "dynamic_shared": "shared"}
 _UNKNOWN = "generic"
 
@@ -30,11 +30,29 @@ def state_address_spaces(module: Module) -> None:
     for function in graph.functions():
         if function.is_root() or function in escaping:
             calls.pop(function, None)
-    for function in filter(calls.__contains__, graph.functions()):
-        b = mir.FunctionBuilder.before(next(iter(function.body.entry)))
-        for argument in function.body.entry.arguments:
-            if argument.type is PTR and (space := _space_of(argument, calls)) != _UNKNOWN:
-                b.emit(mir.Assume(call(b, f"llvm.nvvm.isspacep.{space}", [argument], [I1])[0]))
+    # LLVM may yet inline any other function, and would then lose track of its pointers.
+    spaces = {
+        argument: _space_of(argument, calls)
+        for function in filter(calls.__contains__, graph.functions())
+        if function.inline == "never" or function in graph.recursive
+        for argument in function.body.entry.arguments
+        if argument.type is PTR
+    }
+    for argument, space in spaces.items():
+        if space != _UNKNOWN:
+            _convert_at_entry(argument, space)
+
+
+def _convert_at_entry(argument: BlockArgument, space: str) -> None:
+    """In inline PTX, because LLVM would cancel its own cast against the one back."""
+    b = mir.FunctionBuilder.before(next(iter(argument.block)))
+    spec = gpu.InstructionSpec("", ptx=f"cvta.to.{space}.u64 $0, $1;", pure=True)
+    conversion = b.emit(gpu.Instruction(spec, [undefined(PTR)], (I64,)))
+    within = b.value(
+        llvm.Cast("inttoptr", conversion.values[0], pointer_type(ADDRESS_SPACES[space]))
+    )
+    argument.replace_with(b.value(llvm.Cast("addrspacecast", within, PTR)))
+    conversion.set_operand(0, argument)
 
 
 def _space_of(pointer: Value, calls: dict[Symbol, list[mir.Call]]) -> str:

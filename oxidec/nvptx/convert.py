@@ -6,9 +6,9 @@ from functools import cached_property
 
 from oxidec.bundle.manifest import PanicSite
 from oxidec.nvptx import instructions
-from oxidec.nvptx.address_spaces import state_address_spaces
+from oxidec.nvptx.address_spaces import ADDRESS_SPACES, state_address_spaces
 from oxidec.nvptx.cycles import break_cycles
-from oxidec.nvptx.long_code import cut_long_chains
+from oxidec.nvptx.long_code import cut_long_chains, split_wide_switches
 from oxidec.pliron_like.analysis.effects import kernel_effects, unaliased_parameters
 from oxidec.pliron_like.core.ir import Module
 from oxidec.pliron_like.core.types import I32, PTR
@@ -21,8 +21,6 @@ from oxidec.pliron_like.to_llvm.symbols import assign_linker_names, convert_func
 
 PANIC_SYMBOL = "__oxidec_panic"
 """The runtime sets it to the address of a record in mapped host memory."""
-
-_ADDRESS_SPACES = {"global": 1, "shared": 3, "dynamic_shared": 3, "constant": 4}
 
 
 def convert_module(module: Module, *, fmad: bool) -> tuple[Module, tuple[PanicSite, ...]]:
@@ -43,6 +41,7 @@ def convert_module(module: Module, *, fmad: bool) -> tuple[Module, tuple[PanicSi
         if function.is_external:
             continue
         cut_long_chains(function)
+        split_wide_switches(function)
         # LLVM takes `convergent` off again wherever it can see that it is not needed.
         attributes = "nounwind " + ("cold noreturn" if function in reporters else "convergent")
         result = converted.add(convert_function(function, rules, attributes))
@@ -87,7 +86,7 @@ def _launch_attributes(kernel: gpu.Kernel) -> str:
 
 
 def _convert_global(variable: mir.Global) -> llvm.Global:
-    space = _ADDRESS_SPACES[variable.space]
+    space = ADDRESS_SPACES[variable.space]
     if variable.space == "dynamic_shared":
         return llvm.Global(variable.name, 0, variable.align, None, "external", space)
     return convert_global(variable, space)
