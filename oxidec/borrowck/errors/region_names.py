@@ -7,6 +7,7 @@ from oxidec.borrowck.regions.terms import free_regions
 from oxidec.borrowck.regions.universal import Signature, UniversalRegions
 from oxidec.diagnostics.diagnostic import Diagnostic
 from oxidec.diagnostics.span import Span
+from oxidec.resolve.defs import DefKind
 from oxidec.support.node import Node
 from oxidec.typeck.collect import GenericParam, generics_of
 from oxidec.typeck.printing import show
@@ -32,7 +33,8 @@ class RegionNames:
     def parameter(self, region: Term) -> GenericParam | None:
         if type(region) is not RegionParam:
             return None
-        return generics_of(self.facts.body.definition).params[region.head[0]]
+        index: int = region.head[0]
+        return generics_of(self.facts.body.definition).params[index]
 
     def written_name(self, region: Term) -> str | None:
         name = self.universal.names.get(region) or show(region)
@@ -40,7 +42,7 @@ class RegionNames:
 
     def carrier(self, region: Term) -> Carrier | None:
         body, inputs = self.facts.body, list(enumerate(self.signature.inputs, 1))
-        if body.definition.kind.value == "closure":
+        if body.definition.kind is DefKind.CLOSURE:
             _, environment = inputs.pop(0)
             closure = environment.pointee if isinstance(environment, Pointer) else environment
             assert type(closure) is Closure
@@ -51,15 +53,15 @@ class RegionNames:
             if region in free_regions(ty):
                 declaration = body.locals[local]
                 variable = declaration.variable
-                return Carrier(variable and variable.name, declaration.span, ty, local)
+                return Carrier(variable.name if variable else None, declaration.span, ty, local)
         return None
 
     def introduce(self, diagnostic: Diagnostic, region: Term) -> str:
         """The region's name in quotes. Adds a label or a note that says where it comes from."""
         written, parameter = self.written_name(region), self.parameter(region)
-        name = (
-            f"`{written or self._numbers.setdefault(region, f'{chr(39)}{len(self._numbers) + 1}')}`"
-        )
+        if written is None:
+            self._numbers.setdefault(region, f"'{len(self._numbers) + 1}")
+        name = f"`{written or self._numbers[region]}`"
         head = self.facts.body.definition.span
         if region is STATIC:
             return name

@@ -108,8 +108,8 @@ class RegionGraph:
         path = self.path(longer, lambda region: region is shorter)
         best = min(reversed(path), key=lambda cause: _DULLNESS.get(cause.category, 1))
         if best.category == "return":
-            capture = next((cause for cause in path if cause.category == "capture"), None)
-            return Cause("return", best.span, capture and capture.detail, best.is_from_closure)
+            variable = next((cause.detail for cause in path if cause.category == "capture"), None)
+            return Cause("return", best.span, variable, best.is_from_closure)
         bound = next((cause for cause in path if cause.category == "predicate"), None)
         if bound is not None and best.detail is None:
             return Cause(best.category, best.span, bound.detail, best.is_from_closure)
