@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-import gc
-import os
 import sys
 from collections.abc import Callable
 from typing import Any
@@ -241,19 +239,7 @@ def _wrong_call(failure: Exception) -> click.ClickException:
 
 
 def main() -> None:
-    # Trees hold no garbage worth finding, and the process is about to end anyway.
-    gc.disable()
-    for stream in (sys.stdout, sys.stderr):
-        getattr(stream, "reconfigure", lambda **_: None)(errors="backslashreplace")
-    try:
-        commands(prog_name="oxidec")
-    except SystemExit as ending:
-        if not isinstance(ending.code, int):
-            raise
-        # Tearing the trees down one object at a time would take longer than some checks.
-        for stream in (sys.stdout, sys.stderr):
-            try:
-                stream.flush()
-            except OSError:
-                break
-        os._exit(ending.code)
+    """For scripts installed before `oxidec.__main__:main` became the entry point."""
+    from oxidec.__main__ import main
+
+    main()

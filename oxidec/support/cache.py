@@ -8,6 +8,7 @@ from __future__ import annotations
 
 import os
 import zlib
+from _blake2 import blake2b  # `hashlib` has the same one, but loads OpenSSL first.
 from collections.abc import Iterable
 from contextlib import suppress
 
@@ -26,13 +27,11 @@ def cache_dir() -> str:
 
 
 def digest(parts: Iterable[bytes]) -> str:
-    from hashlib import sha256
-
-    state = sha256()
+    state = blake2b(digest_size=16)
     for part in parts:
         state.update(len(part).to_bytes(8, "little"))
         state.update(part)
-    return state.hexdigest()[:32]
+    return state.hexdigest()
 
 
 def package_digest(*places: str) -> str:
@@ -47,7 +46,7 @@ def package_digest(*places: str) -> str:
             paths += [os.path.join(folder, n) for n in names if n.endswith((".py", ".rs", ".lark"))]
     parts = []
     for path in sorted(paths):
-        with open(path, "rb") as file:
+        with open(path, "rb", buffering=0) as file:
             parts += [path[len(PACKAGE_DIR) :].replace(os.sep, "/").encode(), file.read()]
     return digest(parts)
 
