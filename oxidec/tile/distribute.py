@@ -111,8 +111,8 @@ class Distributor:
                     values = self._registers.of(passed, wanted.layout).values
                     for offset in wanted.values:
                         edge.append_operand(values[offset])
-        if isinstance(op, cf.Return) and self._m.team is not self._prologue.team:
-            self._prologue.retire_producer(op)
+        if isinstance(op, cf.Return):
+            self._prologue.before_leaving(op)
 
     def _anywhere(self, value: Value) -> Fragment:
         return self._registers.of(value, self._homes.any_for(value))

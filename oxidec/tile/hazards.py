@@ -8,7 +8,7 @@ from __future__ import annotations
 
 from oxidec.pliron_like.core.dominators import reverse_postorder
 from oxidec.pliron_like.core.ir import Block, Op
-from oxidec.pliron_like.core.values import Value
+from oxidec.pliron_like.core.values import Constant, Value
 from oxidec.pliron_like.dialects import gpu, mir, tile
 from oxidec.support.node import Node
 from oxidec.tile.prepare import roots_of
@@ -52,11 +52,19 @@ class Hazards:
 
     def _conflict(self, one: Op, other: Op) -> bool:
         a, b = self._effects[one], self._effects[other]
-        if not (a.writes or b.writes):
+        if not (a.writes or b.writes) or (one is other and self._keeps_to_own_elements(one)):
             return False
         if a.tensors is None or b.tensors is None or a.tensors & b.tensors:
             return True
         return all(map(self._any_shared, (a.tensors, b.tensors)))
+
+    def _keeps_to_own_elements(self, op: Op) -> bool:
+        """Whether, each time that it is run, a store gives an element to the same thread."""
+        if not isinstance(op, tile.Store) or op.ordering != "weak" or op.base not in self._tensors:
+            return False
+        parameters = self._kernel.body.entry.arguments
+        is_fixed = all(isinstance(v, Constant) or v in parameters for v in op.strides)
+        return is_fixed and not self._any_shared(frozenset([self._tensors[op.base]]))
 
     def _any_shared(self, tensors: frozenset[int]) -> bool:
         return any(self._kernel.descriptions[at].kind == "shared" for at in tensors)

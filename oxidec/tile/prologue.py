@@ -58,11 +58,12 @@ class Prologue:
     def team_in(self, block: Block) -> Team:
         return self._producers if block in self._producer_blocks else self.team
 
-    def retire_producer(self, before: Op) -> None:
+    def before_leaving(self, exit: Op) -> None:
         """A thread's copies must not outlive it."""
-        if self.rings and not all(ring.uses_boxes for ring in self.rings.pipeline.rings):
-            self._m.move_before(before)
-            self._m.finish_copies()
+        if self.rings and self._m.team is self._producers:
+            self._m.move_before(exit)
+            if not all(ring.uses_boxes for ring in self.rings.pipeline.rings):
+                self._m.finish_copies()
 
     def settle_shared_bytes(self) -> int:
         """Once the kernel has been lowered."""

@@ -48,7 +48,7 @@ def overlap_products(
         loop = LoopForest(Dominators(kernel.body)).innermost.get(product.op.block)
         if loop is None or product.unit != "warpgroup" or not _only_accumulates(product.op, loop):
             continue
-        exits = [edge for edge in loop.exits() if not _only_panics(edge.target)]
+        exits = [edge for edge in loop.exits() if not _is_left_to_producers(edge, pipeline)]
         if len(exits) == 1 and all(_can_wait(feed, loop) for feed in feeds_of(product, pipeline)):
             _finish_on(exits[0], product, loop)
             found.append(product)
@@ -71,9 +71,27 @@ def _only_accumulates(op: tile.Mma, loop: Loop) -> bool:
     return inside == [op] and op.value.users == dict.fromkeys(loop.back_edges, 1)
 
 
-def _only_panics(block: Block) -> bool:
-    ends = isinstance(block.terminator, (gpu.Panic, cf.Unreachable))
-    return ends and not any(tile.is_tile(value) for op in block for value in op.operands)
+def _passing_edge(check: Op) -> Edge | None:
+    """The way on from a branch whose other way only panics."""
+    onward = [edge for edge in check.edges if not isinstance(edge.target.terminator, gpu.Panic)]
+    return onward[0] if isinstance(check, cf.Branch) and len(onward) == 1 else None
+
+
+def _is_left_to_producers(edge: Edge, pipeline: Pipeline) -> bool:
+    """Whether it leads to a panic, and consumers that ignored it would only wait for a buffer."""
+    onward, seen = _passing_edge(edge.owner), set()
+    if onward is edge:
+        return False
+    while onward is not None and onward.target not in seen:
+        seen.add(onward.target)
+        *ops, end = onward.target
+        for op in ops:
+            if isinstance(op, tile.Load) and op.value in pipeline.feeds:
+                return True
+            if not op.traits & PURE or isinstance(op, (mir.Division, tile.Map, tile.Combining)):
+                return False
+        onward = end.to if isinstance(end, cf.Jump) else _passing_edge(end)
+    return False
 
 
 def _can_wait(feed: Feed | None, loop: Loop) -> bool:
@@ -102,8 +120,8 @@ def split_edge(edge: Edge) -> Block:
 def add_producers(kernel: gpu.Kernel, pipeline: Pipeline) -> list[Block]:
     """Gives their blocks, the first of which nothing leads to yet.
 
-    Producers come to every panic first, so they alone report it. That leaves no call among the
-    products, where it would make the assembler wait for each one.
+    Producers come to every panic first, so they alone report it. That leaves the loops of
+    products without a call or a second exit, either of which makes the assembler wait for each one.
     """
     consumers = list(kernel.body.blocks)
     cloner = Cloner(kernel.body)
@@ -115,6 +133,12 @@ def add_producers(kernel: gpu.Kernel, pipeline: Pipeline) -> list[Block]:
         mir.FunctionBuilder.before(twin).emit(fetch)
     for op in [op for block in blocks for op in block if _is_for_consumers(op)]:
         op.erase()
+    for block in consumers:
+        check = block.terminator
+        onward = _passing_edge(check)
+        if onward and any(_is_left_to_producers(edge, pipeline) for edge in check.edges):
+            mir.FunctionBuilder.before(check).jump(onward.target, onward.operands)
+            check.erase()
     for block in consumers:
         if isinstance(panic := block.terminator, gpu.Panic):
             mir.FunctionBuilder.before(panic).ret()

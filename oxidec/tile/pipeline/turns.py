@@ -51,7 +51,8 @@ def plan_turns(
         if len(inside) > 1 and is_regular:
             found.append(inside[-1])
             for edge in loop.exits():
-                mir.FunctionBuilder.before(split_edge(edge).terminator).emit(EndTurn())
+                if not isinstance(edge.target.terminator, gpu.Panic):
+                    mir.FunctionBuilder.before(split_edge(edge).terminator).emit(EndTurn())
     return found
 
 
