@@ -27,7 +27,7 @@ from oxidec.pliron_like.to_llvm.export import export_module
 from oxidec.pliron_like.to_llvm.rules import common_rules
 from oxidec.pliron_like.to_llvm.symbols import assign_linker_names, convert_function, convert_global
 from oxidec.resolve.defs import Def
-from oxidec.resolve.library import library_crate
+from oxidec.resolve.library import entry_name, library_crate
 from oxidec.support import cache as disk
 from oxidec.typeck.collect import fn_sig, generics_of
 from oxidec.typeck.ty import ERASED, FnDef
@@ -35,8 +35,8 @@ from oxidec.typeck.ty import ERASED, FnDef
 MAIN_SYMBOL = "oxidec_main"
 
 _ATTRIBUTES = 'nounwind "probe-stack"="inline-asm"'
-_SOURCES = ("parser", "resolve", "typeck", "mir", "lowering", "pliron_like", "host")
-_LIBRARIES = ("library/core", "library/alloc", "library/std")
+_SOURCES = ("typeck", "mir", "lowering", "pliron_like", "host")
+
 
 _Needed = tuple[str, int]
 """A precompiled function: its crate, and its number there."""
@@ -73,16 +73,15 @@ def _needs(program: Program) -> list[_Needed]:
 
 
 @cache
-def _compiler_key() -> str:
-    return disk.digest(
-        [disk.package_digest(*_SOURCES, *_LIBRARIES).encode(), host.describe().encode()]
-    )
+def _key(crate: str) -> str:
+    parts = (disk.package_digest(*_SOURCES), entry_name(crate), host.describe())
+    return disk.digest(part.encode() for part in parts)
 
 
 @cache
 def _precompiled(needed: _Needed) -> tuple[bytes, list[_Needed]]:
     crate, index = needed
-    name = f"host-{crate}-{index}-{_compiler_key()}"
+    name = f"host-{crate}-{index}-{_key(crate)}"
     data = disk.load(name)
     if data is None:
         data = marshal.dumps(_compile_library_function(library_crate(crate).defs[index]))

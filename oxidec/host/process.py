@@ -22,7 +22,7 @@ _library_numbers = itertools.count()
 
 
 class Executable:
-    """`symbols` are ctypes functions, by the names that the library's `extern "C"` blocks declare."""
+    """`symbols` are ctypes functions, by their names in the library's `extern` blocks."""
 
     def __init__(self, objects: Sequence[bytes], symbols: Mapping[str, Any]) -> None:
         self._system = System()

@@ -61,12 +61,12 @@ def _remove_tree(path: bytes) -> None:
 
 
 def _command(streams: bytes, folder: bytes, count: bytes, *words: bytes) -> list[Any]:
-    """After `count` words of the command come those of its environment, as `NAME=VALUE`."""
+    """After `count` words of the command come the names and values of its environment."""
     import subprocess
 
     choices = {"i": None, "p": subprocess.PIPE, "n": subprocess.DEVNULL}
     stdin, stdout, stderr = (choices[letter] for letter in streams.decode())
-    environment = dict(word.partition(b"=")[::2] for word in words[int(count) :])
+    environment = dict(zip(words[int(count) :: 2], words[int(count) + 1 :: 2], strict=True))
     done = subprocess.run(
         words[: int(count)],
         stdin=stdin,

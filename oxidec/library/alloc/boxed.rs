@@ -25,7 +25,7 @@ unsafe impl<#[may_dangle] T: ?Sized> Drop for Box<T> {
     fn drop(&mut self) { unsafe { release(self.0.as_ptr() as *mut u8, intrinsics::size_of_val(self.0.as_ptr())) } }
 }
 
-#[lacks(pin, into_pin, new_zeroed, new_zeroed_slice, new_uninit_slice, write)]
+#[lacks(pin, into_pin, write)]
 impl<T> Box<T> {
     pub fn new(value: T) -> Self {
         let memory = acquire(size_of::<T>(), align_of::<T>()) as *mut T;
@@ -35,6 +35,16 @@ impl<T> Box<T> {
         }
     }
     pub fn new_uninit() -> Box<MaybeUninit<T>> { Box::new(MaybeUninit::uninit()) }
+    pub fn new_zeroed() -> Box<MaybeUninit<T>> { Box::new(MaybeUninit::zeroed()) }
+}
+
+impl<T> Box<[T]> {
+    pub fn new_uninit_slice(len: usize) -> Box<[MaybeUninit<T>]> { (0..len).map(|_| MaybeUninit::uninit()).collect() }
+    pub fn new_zeroed_slice(len: usize) -> Box<[MaybeUninit<T>]> { (0..len).map(|_| MaybeUninit::zeroed()).collect() }
+}
+
+impl<T> Box<[MaybeUninit<T>]> {
+    pub unsafe fn assume_init(self) -> Box<[T]> { unsafe { Box::from_raw(Box::into_raw(self) as *mut [T]) } }
 }
 
 impl<T> Box<MaybeUninit<T>> {
@@ -62,12 +72,17 @@ smart_pointer!(Box);
 
 impl<T: Clone> Clone for Box<T> {
     fn clone(&self) -> Self { Box::new(T::clone(self)) }
+    fn clone_from(&mut self, source: &Self) { T::clone_from(self, source) }
 }
 impl<T: Clone> Clone for Box<[T]> {
     fn clone(&self) -> Self { self.to_vec().into_boxed_slice() }
+    fn clone_from(&mut self, source: &Self) { if self.len() == source.len() { self.clone_from_slice(source) } else { *self = source.clone() } }
 }
 impl Clone for Box<str> {
     fn clone(&self) -> Self { Self::from(&**self) }
+}
+impl From<Box<str>> for Box<[u8]> {
+    fn from(text: Box<str>) -> Self { text.into_boxed_bytes() }
 }
 impl<T> From<Vec<T>> for Box<[T]> {
     fn from(items: Vec<T>) -> Self { items.into_boxed_slice() }

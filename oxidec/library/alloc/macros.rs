@@ -74,6 +74,9 @@ macro_rules! smart_pointer {
         impl<T: Clone> From<&[T]> for $P<[T]> {
             fn from(items: &[T]) -> Self { Self::from(items.to_vec()) }
         }
+        impl<T: Clone> From<&mut [T]> for $P<[T]> {
+            fn from(items: &mut [T]) -> Self { Self::from(items.to_vec()) }
+        }
         impl<T, const N: usize> From<[T; N]> for $P<[T]> {
             fn from(items: [T; N]) -> Self { $P::<[T; N]>::new(items) }
         }

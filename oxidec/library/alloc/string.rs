@@ -185,6 +185,7 @@ equal_as_text! {
 
 impl Clone for String {
     fn clone(&self) -> String { String::from(self.as_str()) }
+    fn clone_from(&mut self, source: &String) { self.bytes.clone_from(&source.bytes) }
 }
 impl fmt::Display for String {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result { f.pad(self) }

@@ -161,6 +161,8 @@ pub struct IntoIter<T, const N: usize> {
 }
 
 impl<T, const N: usize> IntoIter<T, N> {
+    #[inline] pub fn new(array: [T; N]) -> Self { array.into_iter() }
+
     #[inline]
     fn element(&self, index: usize) -> *const T { unsafe { (self.array.as_ptr() as *const T).add(index) } }
 

@@ -77,19 +77,21 @@
 #[intrinsic] pub const unsafe fn copy_nonoverlapping<T>(source: *const T, target: *mut T, count: usize);
 #[intrinsic] pub const unsafe fn write_bytes<T>(target: *mut T, byte: u8, count: usize);
 
-// Atomics, on integers, floats and pointers.
-//
-// `ORDER` counts relaxed, acquire, release, acquire-release and sequentially consistent from 0.
-// `SCOPE` counts block, cluster, device and system from 0. `OP` counts exchange, add, subtract,
-// and, or, xor, minimum, maximum and nand from 0.
-#[intrinsic] pub unsafe fn atomic_load<T: Copy, const ORDER: u8, const SCOPE: u8>(source: *const T) -> T;
-#[intrinsic] pub unsafe fn atomic_store<T: Copy, const ORDER: u8, const SCOPE: u8>(target: *mut T, value: T);
-#[intrinsic]
-pub unsafe fn atomic_rmw<T: Copy, const OP: u8, const ORDER: u8, const SCOPE: u8>(target: *mut T, value: T) -> T;
-/// Gives the old value and whether it was replaced. A failure has the load half of `ORDER`.
-#[intrinsic]
-pub unsafe fn atomic_compare_exchange<T: Copy, const ORDER: u8, const SCOPE: u8>(target: *mut T, current: T, new: T) -> (T, bool);
-#[intrinsic] pub fn atomic_fence<const ORDER: u8, const SCOPE: u8>();
+/// Atomics, on integers, floats and pointers.
+///
+/// `ORDER` counts relaxed, acquire, release, acquire-release and sequentially consistent from 0.
+/// `SCOPE` counts block, cluster, device and system from 0. `OP` counts exchange, add, subtract,
+/// and, or, xor, minimum, maximum and nand from 0.
+pub mod scoped {
+    #[intrinsic] pub unsafe fn atomic_load<T: Copy, const ORDER: u8, const SCOPE: u8>(source: *const T) -> T;
+    #[intrinsic] pub unsafe fn atomic_store<T: Copy, const ORDER: u8, const SCOPE: u8>(target: *mut T, value: T);
+    #[intrinsic]
+    pub unsafe fn atomic_rmw<T: Copy, const OP: u8, const ORDER: u8, const SCOPE: u8>(target: *mut T, value: T) -> T;
+    /// Gives the old value and whether it was replaced. A failure has the load half of `ORDER`.
+    #[intrinsic]
+    pub unsafe fn atomic_compare_exchange<T: Copy, const ORDER: u8, const SCOPE: u8>(target: *mut T, current: T, new: T) -> (T, bool);
+    #[intrinsic] pub fn atomic_fence<const ORDER: u8, const SCOPE: u8>();
+}
 
 // The spellings of nightly Rust, which real kernels call directly.
 macro_rules! nightly_spellings {
@@ -110,3 +112,37 @@ macro_rules! nightly_spellings {
     })* };
 }
 nightly_spellings!(f32 f64);
+
+#[inline] pub unsafe fn exact_div<T: Copy + crate::ops::Div<Output = T>>(a: T, b: T) -> T { a / b }
+
+#[allow(non_snake_case, non_upper_case_globals)]
+pub mod AtomicOrdering {
+    pub const Relaxed: u8 = 0;
+    pub const Acquire: u8 = 1;
+    pub const Release: u8 = 2;
+    pub const AcqRel: u8 = 3;
+    pub const SeqCst: u8 = 4;
+}
+
+use crate::sync::atomic::scoped::{self as ordered, ADD, EXCHANGE, SYSTEM};
+use crate::sync::atomic::Ordering::{self, *};
+
+const ORDERINGS: [Ordering; 5] = [Relaxed, Acquire, Release, AcqRel, SeqCst];
+
+#[inline] pub unsafe fn atomic_load<T: Copy, const ORDER: u8>(source: *const T) -> T { unsafe { scoped::atomic_load::<T, ORDER, SYSTEM>(source) } }
+#[inline] pub unsafe fn atomic_store<T: Copy, const ORDER: u8>(target: *mut T, value: T) { unsafe { scoped::atomic_store::<T, ORDER, SYSTEM>(target, value) } }
+#[inline] pub unsafe fn atomic_xchg<T: Copy, const ORDER: u8>(target: *mut T, value: T) -> T { unsafe { scoped::atomic_rmw::<T, EXCHANGE, ORDER, SYSTEM>(target, value) } }
+
+#[inline]
+pub unsafe fn atomic_xadd<T: Copy, U: Copy, const ORDER: u8>(target: *mut T, value: U) -> T {
+    unsafe { scoped::atomic_rmw::<T, ADD, ORDER, SYSTEM>(target, crate::mem::transmute_copy(&value)) }
+}
+
+#[inline]
+pub unsafe fn atomic_cxchg<T: Copy, const SUCCESS: u8, const FAILURE: u8>(target: *mut T, current: T, new: T) -> (T, bool) {
+    let (success, failure) = const { (ORDERINGS[SUCCESS as usize], ORDERINGS[FAILURE as usize]) };
+    match unsafe { ordered::compare_exchange::<T, SYSTEM>(target, current, new, success, failure) } {
+        Ok(old) => (old, true),
+        Err(old) => (old, false),
+    }
+}

@@ -38,6 +38,7 @@ pub mod sync;
 pub mod time;
 
 mod bool;
+mod function_pointers;
 mod tuple;
 mod unicode;
 
@@ -47,6 +48,8 @@ pub mod primitive {
     pub use {bool, char, f32, f64, i8, i16, i32, i64, i128, isize, str, u8, u16, u32, u64, u128, usize};
 }
 
+#[unsupported = "`Pin`"]
+pub mod pin {}
 #[unsupported = "futures"]
 pub mod future {}
 #[unsupported = "inline assembly other than `ptx_asm!`"]

@@ -8,6 +8,10 @@ builtin_macros! {
     line module_path option_env panic stringify
 }
 
+#[unsupported = "`cfg_select!`"]
+#[macro_export]
+macro_rules! cfg_select { () => {} }
+
 /// Joins the identifiers in each `[< .. >]`. For the library's own families of functions.
 #[builtin_macro]
 #[macro_export]

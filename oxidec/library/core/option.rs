@@ -14,6 +14,7 @@ pub enum Option<T> {
     Some(T),
 }
 
+#[lacks(as_pin_mut, as_pin_ref)]
 impl<T> Option<T> {
     #[inline] pub const fn is_some(&self) -> bool { matches!(*self, Some(_)) }
     #[inline] pub const fn is_none(&self) -> bool { matches!(*self, None) }

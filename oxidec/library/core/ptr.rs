@@ -7,6 +7,7 @@ use crate::mem::{self, MaybeUninit};
 use crate::ops::CoerceUnsized;
 use crate::{fmt, intrinsics};
 
+pub use crate::function_pointers::fn_addr_eq;
 pub use crate::intrinsics::{copy, copy_nonoverlapping, read, write, write_bytes};
 
 macro_rules! addr_of { ($place:expr) => { &raw const $place }; }
@@ -109,6 +110,9 @@ macro_rules! pointer_methods {
             pub const unsafe fn byte_offset_from<U: ?Sized>(self, origin: *const U) -> isize {
                 unsafe { intrinsics::byte_distance(self as *const u8, origin as *const u8) }
             }
+            #[inline]
+            pub const unsafe fn byte_offset_from_unsigned<U: ?Sized>(self, origin: *const U) -> usize { unsafe { self.byte_offset_from(origin) as usize } }
+            #[inline] pub const unsafe fn as_ref_unchecked<'a>(self) -> &'a T { unsafe { &*self } }
         }
 
         impl<T> *$kind T {
@@ -212,6 +216,7 @@ macro_rules! pointer_methods {
             }
         }
 
+        #[lacks(as_array, as_mut_array)]
         impl<T> *$kind [T] {
             #[inline] pub const fn len(self) -> usize { intrinsics::slice_len(self) }
             #[inline] pub const fn is_empty(self) -> bool { intrinsics::slice_len(self) == 0 }
@@ -230,6 +235,7 @@ impl<T: ?Sized> *const T {
 }
 
 impl<T: ?Sized> *mut T {
+    #[inline] pub const unsafe fn as_mut_unchecked<'a>(self) -> &'a mut T { unsafe { &mut *self } }
     #[inline] pub const fn cast_const(self) -> *const T { self }
     #[inline] pub unsafe fn drop_in_place(self) { unsafe { drop_in_place(self) } }
 
@@ -273,7 +279,13 @@ impl<T: ?Sized> NonNull<T> {
     #[inline] pub const unsafe fn as_mut<'a>(&mut self) -> &'a mut T { unsafe { &mut *self.as_ptr() } }
 }
 
+#[lacks(align_offset, byte_offset, byte_offset_from, byte_offset_from_unsigned, byte_sub, copy_from, copy_from_nonoverlapping)]
+#[lacks(copy_to, copy_to_nonoverlapping, drop_in_place, expose_provenance, is_aligned, map_addr, offset_from_unsigned, replace)]
+#[lacks(read_unaligned, swap, with_addr, with_exposed_provenance, without_provenance, write_bytes, write_unaligned, addr)]
 impl<T> NonNull<T> {
+    #[inline] pub const unsafe fn byte_add(self, bytes: usize) -> Self { Self(unsafe { self.0.byte_add(bytes) }) }
+    #[inline] pub unsafe fn read_volatile(self) -> T { unsafe { read_volatile(self.0) } }
+    #[inline] pub unsafe fn write_volatile(self, value: T) { unsafe { write_volatile(self.as_ptr(), value) } }
     #[inline] pub const fn dangling() -> Self { Self(dangling()) }
     #[inline] pub const unsafe fn offset(self, count: isize) -> Self { Self(unsafe { self.0.offset(count) }) }
     #[inline] pub const unsafe fn add(self, count: usize) -> Self { Self(unsafe { self.0.add(count) }) }

@@ -1,6 +1,8 @@
 //! Ending this process, and running others.
 #![incomplete]
 
+pub use crate::command::{Command, ExitStatus, Output, Stdio};
+
 use core::convert::Infallible;
 use core::fmt::Debug;
 

@@ -20,6 +20,7 @@ impl<T> UnsafeCell<T> {
 }
 
 impl<T: ?Sized> UnsafeCell<T> {
+    #[inline] pub const fn from_mut(value: &mut T) -> &mut Self { unsafe { &mut *(value as *mut T as *mut Self) } }
     #[inline] pub const fn get(&self) -> *mut T { &raw const self.value as *mut T }
     #[inline] pub const fn get_mut(&mut self) -> &mut T { &mut self.value }
     #[inline] pub const fn raw_get(cell: *const Self) -> *mut T { unsafe { &raw const (*cell).value as *mut T } }
@@ -29,6 +30,7 @@ impl<T: ?Sized> UnsafeCell<T> {
 #[repr(transparent)]
 pub struct Cell<T: ?Sized>(UnsafeCell<T>);
 
+#[lacks(as_array_of_cells)]
 impl<T> Cell<T> {
     #[inline] pub const fn new(value: T) -> Self { Self(UnsafeCell::new(value)) }
     #[inline] pub fn set(&self, value: T) { self.replace(value); }

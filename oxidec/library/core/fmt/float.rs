@@ -19,6 +19,7 @@ struct Decimal {
 }
 
 impl Decimal {
+    #[precompiled]
     fn new(mantissa: u64, exponent: i32) -> Decimal {
         let mut number = Decimal { digits: [0; MAX_DIGITS], len: 0, point: 0 };
         number.multiply_add(1, mantissa);
@@ -28,13 +29,17 @@ impl Decimal {
             number.multiply_add(base.pow(count.min(24)), 0);
             count -= count.min(24);
         }
-        number.digits[..number.len].reverse();
-        number.point = number.len as isize + exponent.min(0) as isize;
-        number.trim();
+        number.finish(exponent.min(0) as isize);
         number
     }
 
-    /// For `new` alone, which keeps the least digit first until it is done.
+    fn finish(&mut self, power: isize) {
+        self.digits[..self.len].reverse();
+        self.point = self.len as isize + power;
+        self.trim();
+    }
+
+    /// Only until `finish`, before which the least digit is first.
     fn multiply_add(&mut self, factor: u64, mut carry: u64) {
         let mut at = 0;
         while at < self.len || carry > 0 {
@@ -130,13 +135,25 @@ fn write_digits(f: &mut Formatter<'_>, number: &Decimal, whole: isize, fraction:
 }
 
 #[precompiled]
-fn write_finite(f: &mut Formatter<'_>, sign: &str, parts: Parts, exponent_mark: Option<char>, least_fraction: isize) -> Result {
-    let exact = Decimal::new(parts.mantissa, parts.exponent);
+pub(super) fn write_integer_with_exponent(f: &mut Formatter<'_>, is_negative: bool, magnitude: u128, mark: char) -> Result {
+    let mut exact = Decimal::new(0, 0);
+    for byte in magnitude.to_be_bytes() {
+        exact.multiply_add(256, byte as u64);
+    }
+    exact.finish(0);
+    write_finite(f, f.sign(is_negative), exact, None, Some(mark), 0)
+}
+
+/// Without a precision, the digits of a float's `parts` are as few as identify it.
+#[precompiled]
+fn write_finite(
+    f: &mut Formatter<'_>, sign: &str, exact: Decimal, parts: Option<Parts>, exponent_mark: Option<char>, least_fraction: isize,
+) -> Result {
     let whole_of = |number: &Decimal| if exponent_mark.is_some() { 1 } else { number.point };
     let precision = f.spec.precision.map(|digits| digits as isize);
     let number = match precision {
         Some(fraction) => exact.rounded(whole_of(&exact) + fraction),
-        None => parts.shortest(exact),
+        None => if let Some(parts) = parts { parts.shortest(exact) } else { exact },
     };
     let whole = whole_of(&number);
     let fraction = precision.unwrap_or((number.len as isize - whole).max(least_fraction));
@@ -169,7 +186,7 @@ macro_rules! floats {
                     exponent: biased.max(1) + $t::MIN_EXP - 2 - width as i32,
                     is_binade_start: fraction == 0 && biased > 1,
                 };
-                write_finite(f, sign, parts, exponent_mark, least_fraction)
+                write_finite(f, sign, Decimal::new(parts.mantissa, parts.exponent), Some(parts), exponent_mark, least_fraction)
             }
         }
 

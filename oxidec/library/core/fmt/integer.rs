@@ -1,5 +1,6 @@
 //! Formatting of integers.
 
+use super::float::write_integer_with_exponent;
 use super::*;
 
 #[precompiled]
@@ -31,6 +32,13 @@ macro_rules! integers {
                     None => Display::fmt(self, f),
                 }
             }
+        }
+
+        impl LowerExp for $t {
+            fn fmt(&self, f: &mut Formatter<'_>) -> Result { write_integer_with_exponent(f, *self < 0, (*self).abs_diff(0) as u128, 'e') }
+        }
+        impl UpperExp for $t {
+            fn fmt(&self, f: &mut Formatter<'_>) -> Result { write_integer_with_exponent(f, *self < 0, (*self).abs_diff(0) as u128, 'E') }
         }
 
         integers!(@bits $t $bits: LowerHex 16 "0x" b'a', UpperHex 16 "0x" b'A', Octal 8 "0o" b'a', Binary 2 "0b" b'a');

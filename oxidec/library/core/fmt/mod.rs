@@ -6,6 +6,7 @@ mod float;
 mod formatter;
 mod impls;
 mod integer;
+mod iterators;
 mod print;
 pub mod rt;
 

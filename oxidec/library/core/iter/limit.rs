@@ -7,7 +7,7 @@ type Hint = (usize, Option<usize>);
 
 #[derive(Clone, Debug)]
 pub struct Skip<I> {
-    pub(super) inner: I,
+    pub(crate) inner: I,
     pub(super) n: usize,
 }
 
@@ -41,7 +41,7 @@ impl<I: FusedIterator> FusedIterator for Skip<I> {}
 
 #[derive(Clone, Debug)]
 pub struct Take<I> {
-    pub(super) inner: I,
+    pub(crate) inner: I,
     pub(super) n: usize,
 }
 
@@ -88,7 +88,7 @@ impl<I: FusedIterator> FusedIterator for Take<I> {}
 
 #[derive(Clone, Debug)]
 pub struct StepBy<I> {
-    pub(super) inner: I,
+    pub(crate) inner: I,
     /// How many items lie between two that are yielded.
     pub(super) gap: usize,
     /// How many lie before the next: none at first, then `gap`.
@@ -121,7 +121,7 @@ impl<I: ExactSizeIterator> ExactSizeIterator for StepBy<I> {}
 
 #[derive(Clone)]
 pub struct SkipWhile<I, P> {
-    pub(super) inner: I,
+    pub(crate) inner: I,
     pub(super) skip: P,
     pub(super) has_started: bool,
 }
@@ -143,7 +143,7 @@ impl<I: Iterator, P: FnMut(&I::Item) -> bool> Iterator for SkipWhile<I, P> {
 
 #[derive(Clone)]
 pub struct TakeWhile<I, P> {
-    pub(super) inner: I,
+    pub(crate) inner: I,
     pub(super) keep: P,
     pub(super) has_ended: bool,
 }
@@ -165,7 +165,7 @@ impl<I: Iterator, P: FnMut(&I::Item) -> bool> Iterator for TakeWhile<I, P> {
 
 #[derive(Clone)]
 pub struct MapWhile<I, P> {
-    pub(super) inner: I,
+    pub(crate) inner: I,
     pub(super) f: P,
 }
 
@@ -213,7 +213,7 @@ impl<I: ExactSizeIterator> ExactSizeIterator for Fuse<I> {}
 impl<I: Iterator> FusedIterator for Fuse<I> {}
 
 pub struct Peekable<I: Iterator> {
-    pub(super) inner: I,
+    pub(crate) inner: I,
     /// What `inner.next()` answered when it was peeked at, the end included.
     pub(super) ahead: Option<Option<I::Item>>,
 }
@@ -222,6 +222,7 @@ impl<I: Iterator + Clone> Clone for Peekable<I> where I::Item: Clone {
     fn clone(&self) -> Self { Self { inner: self.inner.clone(), ahead: self.ahead.clone() } }
 }
 
+#[lacks(next_if_map, next_if_map_mut)]
 impl<I: Iterator> Peekable<I> {
     #[inline]
     fn look_ahead(&mut self) -> &mut Option<I::Item> {

@@ -150,6 +150,17 @@ impl<A: Step> Iterator for RangeFrom<A> {
 }
 
 impl<A: Step> RangeInclusive<A> {
+    /// The ends are compared only before the first step. A loop is then left with one test, of
+    /// the value just yielded against the last, from which the optimiser can count its trips.
+    #[inline]
+    fn begin_step(&mut self) -> bool {
+        if self.is_spent || !(self.is_in_order || self.start <= self.end) {
+            return false;
+        }
+        self.is_in_order = true;
+        true
+    }
+
     #[inline]
     fn holds_more_than(&self, count: usize) -> bool { count == 0 || self.start.is_beyond(self.end, count - 1) }
 }
@@ -159,7 +170,7 @@ impl<A: Step> Iterator for RangeInclusive<A> {
 
     #[inline]
     fn next(&mut self) -> Option<A> {
-        if self.is_empty() {
+        if !self.begin_step() {
             return None;
         }
         let item = self.start;
@@ -190,7 +201,7 @@ impl<A: Step> Iterator for RangeInclusive<A> {
 impl<A: Step> DoubleEndedIterator for RangeInclusive<A> {
     #[inline]
     fn next_back(&mut self) -> Option<A> {
-        if self.is_empty() {
+        if !self.begin_step() {
             return None;
         }
         let item = self.end;

@@ -32,6 +32,10 @@ impl FromIterator<()> for () {
     fn from_iter<I: IntoIterator<Item = ()>>(items: I) { for () in items {} }
 }
 
+impl Extend<()> for () {
+    fn extend<I: IntoIterator<Item = ()>>(&mut self, items: I) { for () in items {} }
+}
+
 impl<A, B, CA: Extend<A>, CB: Extend<B>> Extend<(A, B)> for (CA, CB) {
     fn extend<I: IntoIterator<Item = (A, B)>>(&mut self, items: I) {
         for (a, b) in items {

@@ -6,7 +6,7 @@ type Hint = (usize, Option<usize>);
 
 #[derive(Clone)]
 pub struct Map<I, F> {
-    pub(super) inner: I,
+    pub(crate) inner: I,
     pub(super) f: F,
 }
 
@@ -29,7 +29,7 @@ impl<B, I: FusedIterator, F: FnMut(I::Item) -> B> FusedIterator for Map<I, F> {}
 
 #[derive(Clone)]
 pub struct Inspect<I, F> {
-    pub(super) inner: I,
+    pub(crate) inner: I,
     pub(super) f: F,
 }
 
@@ -45,7 +45,7 @@ impl<I: ExactSizeIterator, F: FnMut(&I::Item)> ExactSizeIterator for Inspect<I, 
 
 #[derive(Clone)]
 pub struct Filter<I, P> {
-    pub(super) inner: I,
+    pub(crate) inner: I,
     pub(super) keep: P,
 }
 
@@ -68,7 +68,7 @@ impl<I: FusedIterator, P: FnMut(&I::Item) -> bool> FusedIterator for Filter<I, P
 
 #[derive(Clone)]
 pub struct FilterMap<I, F> {
-    pub(super) inner: I,
+    pub(crate) inner: I,
     pub(super) f: F,
 }
 
@@ -83,7 +83,7 @@ impl<B, I: DoubleEndedIterator, F: FnMut(I::Item) -> Option<B>> DoubleEndedItera
 
 #[derive(Clone)]
 pub struct Scan<I, St, F> {
-    pub(super) inner: I,
+    pub(crate) inner: I,
     pub(super) state: St,
     pub(super) f: F,
 }
@@ -100,7 +100,7 @@ impl<B, I: Iterator, St, F: FnMut(&mut St, I::Item) -> Option<B>> Iterator for S
 
 #[derive(Clone, Debug)]
 pub struct Enumerate<I> {
-    pub(super) inner: I,
+    pub(crate) inner: I,
     pub(super) count: usize,
 }
 
@@ -139,7 +139,7 @@ impl<I: FusedIterator> FusedIterator for Enumerate<I> {}
 
 #[derive(Clone, Debug)]
 pub struct Rev<I> {
-    pub(super) inner: I,
+    pub(crate) inner: I,
 }
 
 impl<I: DoubleEndedIterator> Iterator for Rev<I> {
@@ -159,7 +159,7 @@ macro_rules! by_value {
     ($($Adapter:ident $Bound:ident $method:ident;)*) => { $(
         #[derive(Clone, Debug)]
         pub struct $Adapter<I> {
-            pub(super) inner: I,
+            pub(crate) inner: I,
         }
 
         impl<'a, T: $Bound + 'a, I: Iterator<Item = &'a T>> Iterator for $Adapter<I> {

@@ -73,3 +73,14 @@ fallible! {
     i128 => u8 u16 u32 u64 u128 usize i8 i16 i32 i64 isize;
     isize => u8 u16 u32 u64 u128 usize i8 i16 i32 i64 i128;
 }
+
+macro_rules! flags {
+    ($($from:ident)*) => { $(
+        impl TryFrom<$from> for bool {
+            type Error = TryFromIntError;
+            #[inline]
+            fn try_from(value: $from) -> Result<bool, TryFromIntError> { if matches!(value, 0 | 1) { Ok(value == 1) } else { Err(TryFromIntError(())) } }
+        }
+    )* };
+}
+flags!(u8 u16 u32 u64 u128 i8 i16 i32 i64 i128);

@@ -13,6 +13,18 @@ pub enum FpCategory {
     Normal,
 }
 
+pub trait FloatToInt<I> {
+    fn truncated(self) -> I;
+}
+
+macro_rules! float_to_int {
+    ($($t:ident)*) => { $(
+        impl FloatToInt<$t> for f32 { #[inline] fn truncated(self) -> $t { self as $t } }
+        impl FloatToInt<$t> for f64 { #[inline] fn truncated(self) -> $t { self as $t } }
+    )* };
+}
+float_to_int!(u8 u16 u32 u64 u128 usize i8 i16 i32 i64 i128 isize);
+
 macro_rules! floats {
     ($($t:ident $bits:ident $signed:ident $bytes:literal { $($name:ident: $ty:ty = $value:expr;)* })*) => { $(
         impl $t {
@@ -66,6 +78,8 @@ macro_rules! floats {
             #[inline] pub const fn fract(self) -> Self { self - self.trunc() }
             #[inline] pub const fn round_ties_even(self) -> Self { intrinsics::round_ties_even(self) }
             #[inline] pub const fn mul_add(self, factor: Self, addend: Self) -> Self { intrinsics::fma(self, factor, addend) }
+            #[inline] pub fn abs_sub(self, other: Self) -> Self { if self <= other { 0.0 } else { self - other } }
+            #[inline] pub unsafe fn to_int_unchecked<I>(self) -> I where Self: FloatToInt<I> { self.truncated() }
             #[inline] pub fn sqrt(self) -> Self { intrinsics::sqrt(self) }
 
             /// Ties go away from zero.

@@ -135,6 +135,16 @@ macro_rules! integers {
             #[inline] #[track_caller] pub const fn strict_add(self, rhs: Self) -> Self { self.checked_add(rhs).expect("attempt to add with overflow") }
             #[inline] #[track_caller] pub const fn strict_sub(self, rhs: Self) -> Self { self.checked_sub(rhs).expect("attempt to subtract with overflow") }
             #[inline] #[track_caller] pub const fn strict_mul(self, rhs: Self) -> Self { self.checked_mul(rhs).expect("attempt to multiply with overflow") }
+            #[inline] #[track_caller] pub const fn strict_neg(self) -> Self { self.checked_neg().expect("attempt to negate with overflow") }
+            #[inline] #[track_caller] pub const fn strict_pow(self, exponent: u32) -> Self { self.checked_pow(exponent).expect("attempt to multiply with overflow") }
+            #[inline] #[track_caller] pub const fn strict_shl(self, n: u32) -> Self { self.checked_shl(n).expect("attempt to shift left with overflow") }
+            #[inline] #[track_caller] pub const fn strict_shr(self, n: u32) -> Self { self.checked_shr(n).expect("attempt to shift right with overflow") }
+            #[inline] #[track_caller] pub const fn strict_div(self, rhs: Self) -> Self { self / rhs }
+            #[inline] #[track_caller] pub const fn strict_rem(self, rhs: Self) -> Self { self % rhs }
+            #[inline] #[track_caller] pub const fn strict_div_euclid(self, rhs: Self) -> Self { self.div_euclid(rhs) }
+            #[inline] #[track_caller] pub const fn strict_rem_euclid(self, rhs: Self) -> Self { self.rem_euclid(rhs) }
+            #[inline] pub const unsafe fn unchecked_shl(self, n: u32) -> Self { self << n }
+            #[inline] pub const unsafe fn unchecked_shr(self, n: u32) -> Self { self >> n }
             #[inline] pub const unsafe fn unchecked_add(self, rhs: Self) -> Self { unsafe { intrinsics::unchecked_add(self, rhs) } }
             #[inline] pub const unsafe fn unchecked_sub(self, rhs: Self) -> Self { unsafe { intrinsics::unchecked_sub(self, rhs) } }
             #[inline] pub const unsafe fn unchecked_mul(self, rhs: Self) -> Self { unsafe { intrinsics::unchecked_mul(self, rhs) } }

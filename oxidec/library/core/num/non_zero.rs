@@ -11,6 +11,9 @@ pub trait ZeroablePrimitive: Copy {}
 #[repr(transparent)]
 pub struct NonZero<T>(T);
 
+#[lacks(abs, cast_signed, cast_unsigned, checked_abs, checked_neg, checked_next_power_of_two, checked_pow, count_ones)]
+#[lacks(div_ceil, ilog10, is_negative, is_positive, isqrt, midpoint, overflowing_abs, overflowing_neg, saturating_abs)]
+#[lacks(saturating_neg, saturating_pow, unsigned_abs, wrapping_abs, wrapping_neg)]
 impl<T: ZeroablePrimitive> NonZero<T> {
     /// Zero is how `None` is stored.
     #[inline]

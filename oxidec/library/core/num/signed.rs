@@ -30,6 +30,21 @@ macro_rules! signed {
                 let rest = self % rhs;
                 if rest < 0 { rest.wrapping_add_unsigned(rhs.unsigned_abs()) } else { rest }
             }
+            #[inline] #[track_caller] pub const fn strict_abs(self) -> Self { self.checked_abs().expect("attempt to negate with overflow") }
+            #[inline] #[track_caller] pub const fn strict_add_unsigned(self, rhs: $unsigned) -> Self { self.checked_add_unsigned(rhs).expect("attempt to add with overflow") }
+            #[inline] #[track_caller] pub const fn strict_sub_unsigned(self, rhs: $unsigned) -> Self { self.checked_sub_unsigned(rhs).expect("attempt to subtract with overflow") }
+            #[inline] pub const unsafe fn unchecked_neg(self) -> Self { self.wrapping_neg() }
+
+            /// The unsigned result, less what each negative operand's sign bit added to its high half.
+            #[inline]
+            pub const fn carrying_mul_add(self, rhs: Self, carry: Self, addend: Self) -> ($unsigned, Self) {
+                let (low, high) = (self as $unsigned).carrying_mul_add(rhs as $unsigned, carry as $unsigned, addend as $unsigned);
+                let factors = (if self < 0 { rhs } else { 0 }).wrapping_add(if rhs < 0 { self } else { 0 });
+                (low, (high as Self).wrapping_sub(factors).wrapping_sub((carry < 0) as Self + (addend < 0) as Self))
+            }
+            #[inline] pub const fn carrying_mul(self, rhs: Self, carry: Self) -> ($unsigned, Self) { self.carrying_mul_add(rhs, carry, 0) }
+            #[inline] pub const fn widening_mul(self, rhs: Self) -> ($unsigned, Self) { self.carrying_mul_add(rhs, 0, 0) }
+
             /// Rounds towards zero.
             #[inline]
             pub const fn midpoint(self, rhs: Self) -> Self {

@@ -49,6 +49,8 @@ macro_rules! unsigned {
                 root
             }
 
+            #[inline] #[track_caller] pub const fn strict_add_signed(self, rhs: $signed) -> Self { self.checked_add_signed(rhs).expect("attempt to add with overflow") }
+            #[inline] #[track_caller] pub const fn strict_sub_signed(self, rhs: $signed) -> Self { self.checked_sub_signed(rhs).expect("attempt to subtract with overflow") }
             #[inline] pub const fn wrapping_add_signed(self, rhs: $signed) -> Self { self.wrapping_add(rhs as Self) }
             #[inline] pub const fn wrapping_sub_signed(self, rhs: $signed) -> Self { self.wrapping_sub(rhs as Self) }
             #[inline]
@@ -123,3 +125,6 @@ impl u128 {
         ((digit1 as u128) << 64 | digit0 as u128, (digit3 as u128) << 64 | digit2 as u128)
     }
 }
+
+#[lacks(escape_ascii)]
+impl u8 {}

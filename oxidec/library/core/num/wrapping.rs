@@ -113,3 +113,10 @@ impl<T: Integer> ShlAssign<usize> for Wrapping<T> {
 impl<T: Integer> ShrAssign<usize> for Wrapping<T> {
     #[inline] fn shr_assign(&mut self, amount: usize) { *self = *self >> amount }
 }
+
+#[lacks(reverse_bits)]
+impl<T> Wrapping<T> {}
+
+#[lacks(BITS, MAX, MIN, abs, count_ones, count_zeros, from_be, from_le, is_negative, is_positive, is_power_of_two, pow)]
+#[lacks(leading_zeros, reverse_bits, rotate_left, rotate_right, signum, swap_bytes, to_be, to_le, trailing_zeros)]
+impl<T> Saturating<T> {}

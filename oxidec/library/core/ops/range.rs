@@ -2,6 +2,7 @@
 
 use self::Bound::{Excluded, Included, Unbounded};
 use crate::fmt::{self, Debug, Formatter};
+use crate::hash::{Hash, Hasher};
 
 #[lang = "range"]
 #[derive(Clone, Default, PartialEq, Eq, Hash)]
@@ -32,19 +33,29 @@ pub struct RangeToInclusive<Idx> {
 #[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
 pub struct RangeFull;
 
-#[derive(Clone, PartialEq, Eq, Hash)]
+#[derive(Clone)]
 pub struct RangeInclusive<Idx> {
     pub(crate) start: Idx,
     pub(crate) end: Idx,
     /// Set once the last value has been yielded: `start` cannot step past the type's maximum.
     pub(crate) is_spent: bool,
+    /// Set once a step has found that `start <= end`, which no later step can change.
+    pub(crate) is_in_order: bool,
+}
+
+impl<Idx: PartialEq> PartialEq for RangeInclusive<Idx> {
+    fn eq(&self, other: &Self) -> bool { self.start == other.start && self.end == other.end && self.is_spent == other.is_spent }
+}
+impl<Idx: Eq> Eq for RangeInclusive<Idx> {}
+impl<Idx: Hash> Hash for RangeInclusive<Idx> {
+    fn hash<H: Hasher>(&self, state: &mut H) { (&self.start, &self.end, self.is_spent).hash(state) }
 }
 
 impl<Idx> RangeInclusive<Idx> {
     #[lang = "range_inclusive_new"]
     #[promotable]
     #[inline]
-    pub const fn new(start: Idx, end: Idx) -> Self { Self { start, end, is_spent: false } }
+    pub const fn new(start: Idx, end: Idx) -> Self { Self { start, end, is_spent: false, is_in_order: false } }
 
     #[inline]
     pub const fn start(&self) -> &Idx { &self.start }
@@ -118,7 +129,7 @@ pub trait RangeBounds<T: ?Sized> {
 }
 
 macro_rules! ranges {
-    ($($Range:ident |$range:ident| $start:expr, $end:expr, ($($shown:tt)*);)*) => { $(
+    ($($Range:ident |$range:ident| $start:expr, $end:expr, $shown:expr;)*) => { $(
         impl<T> RangeBounds<T> for $Range<T> {
             #[inline]
             fn start_bound(&self) -> Bound<&T> { let $range = self; $start }
@@ -136,18 +147,22 @@ macro_rules! ranges {
         impl<T: Debug> Debug for $Range<T> {
             fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
                 let $range = self;
-                write!(f, $($shown)*)
+                let (start, dots, end, ending): (Option<&T>, &str, Option<&T>, &str) = $shown;
+                start.map_or(Ok(()), |start| start.fmt(f))?;
+                f.write_str(dots)?;
+                end.map_or(Ok(()), |end| end.fmt(f))?;
+                f.write_str(ending)
             }
         }
     )* };
 }
 ranges! {
-    Range |r| Included(&r.start), Excluded(&r.end), ("{:?}..{:?}", r.start, r.end);
-    RangeFrom |r| Included(&r.start), Unbounded, ("{:?}..", r.start);
-    RangeTo |r| Unbounded, Excluded(&r.end), ("..{:?}", r.end);
-    RangeToInclusive |r| Unbounded, Included(&r.end), ("..={:?}", r.end);
+    Range |r| Included(&r.start), Excluded(&r.end), (Some(&r.start), "..", Some(&r.end), "");
+    RangeFrom |r| Included(&r.start), Unbounded, (Some(&r.start), "..", None, "");
+    RangeTo |r| Unbounded, Excluded(&r.end), (None, "..", Some(&r.end), "");
+    RangeToInclusive |r| Unbounded, Included(&r.end), (None, "..=", Some(&r.end), "");
     RangeInclusive |r| Included(&r.start), if r.is_spent { Excluded(&r.end) } else { Included(&r.end) },
-        ("{:?}..={:?}{}", r.start, r.end, if r.is_spent { " (exhausted)" } else { "" });
+        (Some(&r.start), "..=", Some(&r.end), if r.is_spent { " (exhausted)" } else { "" });
 }
 
 impl<T: ?Sized> RangeBounds<T> for RangeFull {

@@ -4,6 +4,7 @@
 mod ascii;
 mod chunks;
 mod cmp;
+mod disjoint;
 mod index;
 mod iter;
 mod sort;
@@ -12,7 +13,8 @@ mod split;
 pub use chunks::*;
 pub use index::{SliceIndex, range};
 pub use iter::{Iter, IterMut};
-pub use split::{ChunkBy, Split};
+pub use disjoint::GetDisjointMutError;
+pub use split::{ChunkBy, ChunkByMut, Split, SplitMut};
 
 use crate::ops::{Range, RangeBounds};
 use crate::{intrinsics, mem, ptr};
@@ -161,7 +163,40 @@ views! {
     as_chunks_mut as_rchunks_mut as_mut_array as_flattened_mut align_to_mut
 }
 
+impl<T> [mem::MaybeUninit<T>] {
+    #[inline] pub const unsafe fn assume_init_ref(&self) -> &[T] { unsafe { &*(self as *const Self as *const [T]) } }
+    #[inline] pub const unsafe fn assume_init_mut(&mut self) -> &mut [T] { unsafe { &mut *(self as *mut Self as *mut [T]) } }
+    #[inline] pub unsafe fn assume_init_drop(&mut self) { unsafe { ptr::drop_in_place(self.assume_init_mut()) } }
+    #[track_caller] pub fn write_copy_of_slice(&mut self, source: &[T]) -> &mut [T] where T: Copy { self.write_clone_of_slice(source) }
+
+    #[track_caller]
+    pub fn write_clone_of_slice(&mut self, source: &[T]) -> &mut [T] where T: Clone {
+        assert!(self.len() == source.len(), "destination and source slices have different lengths");
+        for (slot, value) in self.iter_mut().zip(source) {
+            slot.write(value.clone());
+        }
+        unsafe { self.assume_init_mut() }
+    }
+}
+
+#[lacks(assume_init, new_uninit_slice, new_zeroed_slice)]
 impl<T> [T] {
+    #[inline] pub const unsafe fn as_chunks_unchecked<const N: usize>(&self) -> &[[T; N]] { self.as_chunks().0 }
+    #[inline] pub const unsafe fn as_chunks_unchecked_mut<const N: usize>(&mut self) -> &mut [[T; N]] { self.as_chunks_mut().0 }
+
+    #[inline]
+    #[track_caller]
+    pub fn array_windows<const N: usize>(&self) -> impl DoubleEndedIterator<Item = &[T; N]> + ExactSizeIterator + Clone {
+        self.windows(N).map(|window| unsafe { &*window.as_ptr().cast() })
+    }
+
+    #[track_caller]
+    pub fn element_offset(&self, element: &T) -> Option<usize> {
+        assert!(size_of::<T>() != 0, "elements are zero-sized");
+        let bytes = ptr::from_ref(element).addr().wrapping_sub(self.as_ptr().addr());
+        (bytes % size_of::<T>() == 0 && bytes < size_of_val(self)).then_some(bytes / size_of::<T>())
+    }
+
     #[inline] pub const fn len(&self) -> usize { intrinsics::slice_len(self) }
     #[inline] pub const fn is_empty(&self) -> bool { intrinsics::slice_len(self) == 0 }
     #[inline] pub const fn as_ptr(&self) -> *const T { self as *const [T] as *const T }

@@ -19,7 +19,7 @@ pub enum Ordering {
 #[doc(hidden)]
 pub mod scoped {
     use super::Ordering::{self, *};
-    use crate::intrinsics;
+    use crate::intrinsics::scoped as intrinsics;
 
     pub const BLOCK: u8 = 0;
     pub const CLUSTER: u8 = 1;
@@ -129,6 +129,7 @@ macro_rules! atomics {
 
         unsafe impl Sync for $Atomic {}
 
+        #[lacks(compare_and_swap, fetch_nand, fetch_not, try_update, update)]
         impl $Atomic {
             #[inline] pub const fn new(value: $t) -> Self { Self(UnsafeCell::new(value)) }
             #[inline] pub const unsafe fn from_ptr<'a>(pointer: *mut $t) -> &'a Self { unsafe { &*pointer.cast() } }

@@ -1,0 +1,140 @@
+//! Text as C and the operating system have it.
+#![incomplete]
+
+pub use core::ffi::*;
+
+use crate::borrow::{Borrow, Cow};
+use crate::fmt;
+use crate::ops::Deref;
+
+#[derive(PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[repr(transparent)]
+pub struct OsStr([u8]);
+
+#[derive(Clone, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct OsString(pub(crate) Vec<u8>);
+
+#[lacks(display, eq_ignore_ascii_case, into_os_string, is_ascii, make_ascii_lowercase, make_ascii_uppercase)]
+#[lacks(to_ascii_lowercase, to_ascii_uppercase, from_encoded_bytes_unchecked)]
+impl OsStr {
+    pub(crate) fn of(bytes: &[u8]) -> &OsStr { unsafe { &*(bytes as *const [u8] as *const OsStr) } }
+    pub fn new<S: AsRef<OsStr> + ?Sized>(text: &S) -> &OsStr { text.as_ref() }
+    pub fn as_encoded_bytes(&self) -> &[u8] { &self.0 }
+    pub fn len(&self) -> usize { self.0.len() }
+    pub fn is_empty(&self) -> bool { self.0.is_empty() }
+    pub fn to_str(&self) -> Option<&str> { str::from_utf8(&self.0).ok() }
+    pub fn to_string_lossy(&self) -> Cow<'_, str> { String::from_utf8_lossy(&self.0) }
+    pub fn to_os_string(&self) -> OsString { OsString(self.0.to_vec()) }
+}
+
+#[lacks(capacity, into_boxed_os_str, leak, reserve, reserve_exact, shrink_to, shrink_to_fit, with_capacity)]
+impl OsString {
+    pub const fn new() -> OsString { OsString(Vec::new()) }
+    pub fn as_os_str(&self) -> &OsStr { self }
+    pub fn clear(&mut self) { self.0.clear() }
+    pub fn push<S: AsRef<OsStr>>(&mut self, text: S) { self.0.extend_from_slice(&text.as_ref().0) }
+    pub fn into_encoded_bytes(self) -> Vec<u8> { self.0 }
+    pub fn into_string(self) -> Result<String, OsString> { String::from_utf8(self.0).map_err(|error| OsString(error.into_bytes())) }
+}
+
+/// Ties an owned type to the borrowed one that it holds.
+macro_rules! owns {
+    ($Owned:ident $Borrowed:ident, |$owned:ident| $view:expr, |$borrowed:ident| $copy:expr) => {
+        impl Deref for $Owned {
+            type Target = $Borrowed;
+            fn deref(&self) -> &$Borrowed { let $owned = self; $view }
+        }
+        impl Borrow<$Borrowed> for $Owned {
+            fn borrow(&self) -> &$Borrowed { self }
+        }
+        impl ToOwned for $Borrowed {
+            type Owned = $Owned;
+            fn to_owned(&self) -> $Owned { let $borrowed = self; $copy }
+        }
+        impl fmt::Debug for $Owned {
+            fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result { fmt::Debug::fmt(&**self, f) }
+        }
+        impl fmt::Debug for $Borrowed {
+            fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result { fmt::Debug::fmt(&*self.to_string_lossy(), f) }
+        }
+    };
+}
+pub(crate) use owns;
+owns!(OsString OsStr, |text| OsStr::of(&text.0), |text| text.to_os_string());
+
+macro_rules! as_os_str {
+    ($($t:ty, |$text:ident| $bytes:expr;)*) => { $(
+        impl AsRef<OsStr> for $t {
+            fn as_ref(&self) -> &OsStr { let $text = self; OsStr::of($bytes) }
+        }
+    )* };
+}
+as_os_str!(OsStr, |text| &text.0; OsString, |text| &text.0; str, |text| text.as_bytes(); String, |text| text.as_bytes(););
+
+macro_rules! equal_as_os_str {
+    ($($left:ty, $right:ty;)*) => { $(
+        impl PartialEq<$right> for $left {
+            fn eq(&self, other: &$right) -> bool { OsStr::new(self).0 == OsStr::new(other).0 }
+        }
+    )* };
+}
+equal_as_os_str!(OsStr, str; str, OsStr; OsString, str; OsString, &str; &str, OsString; OsString, &OsStr; &OsStr, OsString;);
+
+impl From<String> for OsString {
+    fn from(text: String) -> OsString { OsString(text.into_bytes()) }
+}
+impl<S: AsRef<OsStr> + ?Sized> From<&S> for OsString {
+    fn from(text: &S) -> OsString { text.as_ref().to_os_string() }
+}
+impl Default for &OsStr {
+    fn default() -> Self { OsStr::new("") }
+}
+
+#[doc(hidden)]
+pub trait OsStrExt {
+    fn from_bytes(bytes: &[u8]) -> &Self;
+    fn as_bytes(&self) -> &[u8];
+}
+impl OsStrExt for OsStr {
+    fn from_bytes(bytes: &[u8]) -> &OsStr { OsStr::of(bytes) }
+    fn as_bytes(&self) -> &[u8] { &self.0 }
+}
+
+#[doc(hidden)]
+pub trait OsStringExt {
+    fn from_vec(bytes: Vec<u8>) -> Self;
+    fn into_vec(self) -> Vec<u8>;
+}
+impl OsStringExt for OsString {
+    fn from_vec(bytes: Vec<u8>) -> OsString { OsString(bytes) }
+    fn into_vec(self) -> Vec<u8> { self.0 }
+}
+
+/// Its last byte, and only that, is zero.
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub struct CString(Vec<u8>);
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct NulError(usize, Vec<u8>);
+
+impl fmt::Display for NulError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result { write!(f, "nul byte found in provided data at position: {}", self.0) }
+}
+impl crate::error::Error for NulError {}
+
+#[lacks(from_raw, from_vec_unchecked, from_vec_with_nul, from_vec_with_nul_unchecked, into_boxed_c_str)]
+#[lacks(into_bytes, into_bytes_with_nul, into_raw, into_string)]
+impl CString {
+    pub fn new<T: Into<Vec<u8>>>(text: T) -> Result<CString, NulError> {
+        let mut bytes: Vec<u8> = text.into();
+        if let Some(at) = bytes.iter().position(|byte| *byte == 0) {
+            return Err(NulError(at, bytes));
+        }
+        bytes.push(0);
+        Ok(CString(bytes))
+    }
+    pub fn as_c_str(&self) -> &CStr { self }
+    pub fn as_bytes(&self) -> &[u8] { self.to_bytes() }
+    pub fn as_bytes_with_nul(&self) -> &[u8] { &self.0 }
+}
+owns!(CString CStr, |text| unsafe { CStr::from_bytes_with_nul_unchecked(&text.0) }, |text| CString(text.to_bytes_with_nul().to_vec()));
