@@ -21,6 +21,7 @@ from oxidec.pliron_like.dialects import mir as ops
 from oxidec.runtime.bridge import callback
 from oxidec.simt.instances import launched_instance
 from oxidec.support.stack import run_deep
+from oxidec.typeck.ty import FnDef
 
 _REQUEST_SYMBOL = "oxidec_request"
 
@@ -99,10 +100,13 @@ class _HostedKernels:
         kernels = {kernel.definition: kernel for kernel in self._analysis.kernels}
         entries = {}
         for instance in self._host.instances.values():
-            item = instance.args[0] if instance.definition.lang == "entry_name" else None
-            if item is not None and (kernel := kernels.get(item.head)):
+            if instance.definition.lang != "entry_name":
+                continue
+            item = next(arg for arg in instance.args if type(arg) is FnDef)
+            if kernel := kernels.get(item.definition):
                 spelled = spell_arguments(kernel.definition, item.args)
                 entries[entry_name(kernel.definition, spelled)] = (kernel.name, spelled)
-                for each in launched_instance(kernel, item.args, self._session.sink):
+                sink = self._session.sink
+                for each in launched_instance(kernel, item.args, sink) if spelled else ():
                     self._analysis.launched[kernel.name, spelled] = each
         return entries

@@ -115,7 +115,8 @@ def _recompile(
         checked.analysis = analysis or front_end.load(session)
         checked.code = _lower(session, checked.analysis, kernel.name, generic_args, target)
         if checked.code and checked.code.kernels:
-            wanted = next(k for k in checked.code.kernels if k.instance.kernel.name == kernel.name)
+            named = [k for k in checked.code.kernels if k.instance.kernel.name == kernel.name]
+            wanted = next((k for k in named if k.instance.generic_args == generic_args), named[0])
             compiled = generate(session, checked.code, wanted)
     except FatalError as failure:
         session.sink.emit(failure.diagnostic)
@@ -155,11 +156,11 @@ def _lower(
     else:
         instances = own_instances(kernel, session.sink)
     code = device.lower(session, instances, target) if instances else None
-    if code and target == "cpu" and not kernel.generics and _has_state(code):
+    if code and target == "cpu" and (launched or not kernel.generics) and _has_state(code):
         # Kernels that share a mutable static must share one image of it.
         plain = [each for each in analysis.kernels if not each.generics]
         together = [i for each in plain for i in own_instances(each, session.sink)]
-        return device.lower(session, together, target)
+        return device.lower(session, [*together, *analysis.launched.values()], target)
     return code
 
 

@@ -20,6 +20,7 @@ from oxidec.resolve.scopes import TYPES, VALUES, Binding, Outside
 _LOADERS = ("load", "load_named", "from_module")
 _ASYNC_LOADERS = ("load_async", "load_async_named")
 _ASYNC = Binding(Outside("asynchronous SIMT launches"))
+_SYNTAX_TREE = Binding(Outside("the syntax tree of a tile module"))
 
 
 def generated_by(cx: CrateContext, definition: Def) -> Iterator[Deferred]:
@@ -38,7 +39,9 @@ def generated_by(cx: CrateContext, definition: Def) -> Iterator[Deferred]:
         elif definition.is_tile_entry:
             cx.sites[definition].scope.items[VALUES].pop(name, None)
             yield deferred("tile.launcher", [(VALUES, name)])
-    elif definition.kind is DefKind.MODULE and _is_within(definition, "cuda_module"):
+    elif definition.kind is DefKind.MODULE and definition.attribute("module"):
+        definition.scope.items[VALUES].setdefault("__module_ast_self", _SYNTAX_TREE)
+    elif definition.kind is DefKind.MODULE and _is_in_cuda_module(definition):
         names = [(TYPES, "LoadedModule")]
         if definition.attribute("cuda_module"):
             names += [(VALUES, loader) for loader in _LOADERS]
@@ -47,5 +50,5 @@ def generated_by(cx: CrateContext, definition: Def) -> Iterator[Deferred]:
         yield deferred("simt.loaded_module", names, is_inside=True)
 
 
-def _is_within(definition: Def, attribute: str) -> bool:
-    return any(d.kind is DefKind.MODULE and d.attribute(attribute) for d in definition.ancestors())
+def _is_in_cuda_module(module: Def) -> bool:
+    return any(outer.attribute("cuda_module") for outer in module.ancestors())

@@ -4,8 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from oxidec.mir.layout import concrete_env
-from oxidec.resolve.defs import Def, DefKind
+from oxidec.resolve.defs import Crate, Def, DefKind
 from oxidec.support.cache import digest
 from oxidec.typeck import ty as types
 from oxidec.typeck.collect import generics_of, type_of
@@ -23,13 +22,17 @@ def entry_name(kernel: Def, spelled: Sequence[str]) -> str:
     return symbol_name(kernel.name) + suffix
 
 
-def spell_arguments(definition: Def, args: Sequence[Term]) -> tuple[str, ...]:
-    """Rust source, as at the crate's root; but a closure or a type inside a function, which no
-    path names, is told apart by a number. Lifetimes are left out."""
+def spell_arguments(kernel: Def, args: Sequence[Term]) -> tuple[str, ...]:
+    """Rust source, as at the root of the kernel's crate; but a closure or a type inside a function,
+    which no path names, is told apart by a number. Lifetimes are left out."""
+    return _arguments(kernel, args, kernel.crate)
+
+
+def _arguments(definition: Def, args: Sequence[Term], home: Crate) -> tuple[str, ...]:
     spelled = []
     for param, arg in zip(generics_of(definition).params, args, strict=False):
         if param.kind == "type":
-            spelled.append(_spell(arg))
+            spelled.append(_spell(arg, home))
         elif param.kind == "const" and param.definition is not None:
             spelled.append(_spell_constant(arg, type_of(param.definition)))
     return tuple(spelled)
@@ -43,12 +46,12 @@ def _spell_constant(value: Term, ty: Term) -> str:
     return f"{{ {show(value)} }}" if value.args else show(value)
 
 
-def _spell(ty: Term) -> str:
+def _spell(ty: Term, home: Crate) -> str:
     if type(ty) is types.Adt:
-        return _applied(_path(ty.definition), spell_arguments(ty.definition, ty.args))
-    parts = [_spell(arg) for arg in ty.args if not isinstance(arg, types.Region)]
+        return _applied(_path(ty.definition, home), _arguments(ty.definition, ty.args, home))
+    parts = [_spell(arg, home) for arg in ty.args if not isinstance(arg, types.Region)]
     if type(ty) is types.Closure or type(ty) is types.FnDef:
-        return _applied(_path(ty.definition), parts)
+        return _applied(_path(ty.definition, home), parts)
     if type(ty) is types.Array:
         return f"[{parts[0]}; {parts[1]}]"
     if type(ty) is types.Slice:
@@ -66,8 +69,8 @@ def _applied(path: str, arguments: Sequence[str]) -> str:
     return f"{path}<{', '.join(arguments)}>" if arguments else path
 
 
-def _path(definition: Def) -> str:
-    is_own = definition.crate is concrete_env().crate
+def _path(definition: Def, home: Crate) -> str:
+    is_own = definition.crate is home
     path = definition.path.partition("::")[2] if is_own else definition.path
     _, *around = definition.ancestors()
     is_nameable = definition.name and all(outer.kind is DefKind.MODULE for outer in around)

@@ -13,10 +13,13 @@ impl DriverError {
     pub fn is_unsupported_ptx_version(&self) -> bool { self.0 == sys::cudaError_enum_CUDA_ERROR_UNSUPPORTED_PTX_VERSION }
 
     /// What the runtime said when it last failed with this status.
-    pub fn message(&self) -> &'static str {
-        let mut reply: Reply = runtime::empty_reply();
+    pub fn reason(&self) -> &'static str { self.describe().text(2) }
+    pub fn message(&self) -> &'static str { self.describe().text(0) }
+
+    fn describe(&self) -> Reply {
+        let mut reply = runtime::empty_reply();
         runtime::send("describe_status", &[number(self.0 as u64)], &mut reply);
-        reply.text(0)
+        reply
     }
 }
 

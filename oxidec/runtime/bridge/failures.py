@@ -68,9 +68,10 @@ class Failures:
             self._latest[status] = str(failure).partition(":\n")[0]
         return status
 
-    def describe_status(self, status: int) -> str:
-        message = self._latest.get(status)
-        return f"DriverError({status}: {message})" if message else f"DriverError({status})"
+    def describe_status(self, status: int) -> tuple[str, str]:
+        """With the status, and without."""
+        message = self._latest.get(status, "no call has failed so")
+        return f"DriverError({status}: {message})", message
 
     def describe_refusal(self, rule: str, kernel: int) -> str:
         return f"{rule}: {self._refusals[kernel][1]}" if kernel in self._refusals else rule

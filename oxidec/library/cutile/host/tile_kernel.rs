@@ -82,7 +82,7 @@ impl Call {
         let grid = match &settings.grid { Some(grid) => bytes(grid), None => number(0) };
         let stream = self.context.get_cuda_stream().word();
         command("launch_tiles", &[stream, text(settings.kernel), generics, grid, list(&arguments)])
-            .map_err(|error| DeviceError::Launch(String::from(error.message())))
+            .map_err(|error| DeviceError::Launch(String::from(error.reason())))
     }
 }
 
