@@ -25,7 +25,7 @@ from oxidec.support.stack import run_deep
 
 INPUTS = [0, 1, 2**64 - 1, 2**63, 255, *(n * 0x9E3779B97F4A7C15 % 2**64 for n in range(1, 12))]
 
-_RUSTC = ["rustc", "--edition=2024", "--cap-lints=allow", "-Coverflow-checks=off"]
+_RUSTC = ["rustc", "--edition=2024", "--cap-lints=allow"]
 _ALLOW = "#![allow(warnings, arithmetic_overflow, unconditional_panic)]\n"
 _KERNEL = """
 #[cuda_device::kernel]
@@ -70,13 +70,13 @@ def compare_results(seeds: Sequence[int]) -> Outcome:
 def _results_of_rustc(shared: str, seeds: Sequence[int], folder: Path) -> list[list[int]]:
     prints = "".join(f'println!("{{:?}}", {INPUTS}.map(m{seed}::eval));' for seed in seeds)
     (folder / "main.rs").write_text(f"{shared}fn main() {{ {prints} }}")
-    subprocess.run([*_RUSTC, "main.rs"], cwd=folder, check=True)
+    subprocess.run([*_RUSTC, "-Coverflow-checks=off", "main.rs"], cwd=folder, check=True)
     printed = subprocess.run([folder / "main"], capture_output=True, text=True, check=True)
     return [json.loads(line) for line in printed.stdout.splitlines()]
 
 
 def compare_verdicts(seeds: Sequence[int]) -> Outcome:
-    """Each function must get the same error codes on the same lines."""
+    """Each function must get the same error codes, on the same lines, as `cargo check` gives."""
     source, starts = _ALLOW + borrows.PRELUDE, []
     for seed in seeds:
         starts.append(source.count("\n") + 1)
