@@ -13,8 +13,9 @@ from typing import Any
 
 import numpy as np
 
+from oxidec.bundle.layout import SCALAR_BYTES
 from oxidec.runtime.device import CPU, DEFAULT_STREAM
-from oxidec.runtime.dtypes import SCALAR_DTYPES, SCALAR_NAMES
+from oxidec.runtime.dtypes import SCALAR_DTYPES, scalar_name
 from oxidec.runtime.view import View
 
 _CPU, _CUDA, _CUDA_HOST, _CUDA_MANAGED = 1, 2, 3, 13
@@ -30,10 +31,7 @@ _TYPE_CODES = {
     "f8e4m3fn": 10,
     "f8e5m2": 12,
 }
-_DTYPES = {
-    (code, 8 * SCALAR_DTYPES[name].itemsize): SCALAR_DTYPES[name]
-    for name, code in _TYPE_CODES.items()
-}
+_NAMES = {(code, 8 * SCALAR_BYTES[name]): name for name, code in _TYPE_CODES.items()}
 
 
 class _Tensor(ctypes.Structure):
@@ -97,7 +95,8 @@ def import_view(array: Any) -> View:
     except TypeError:
         capsule = array.__dlpack__(**ordering)
     tensor, flags = _open(capsule)
-    dtype = _DTYPES.get((tensor.code, tensor.bits))
+    name = _NAMES.get((tensor.code, tensor.bits))
+    dtype = SCALAR_DTYPES[name] if name else None
     if dtype is None or tensor.lanes != 1:
         raise BufferError(f"no Rust type has its DLPack type {tensor.code} of {tensor.bits} bits")
     axes = range(tensor.ndim)
@@ -122,7 +121,7 @@ def as_numpy(view: View, typestr: str) -> np.ndarray[Any, Any]:
 
 
 def export(view: View, place: str, max_version: tuple[int, int] | None) -> Any:
-    if view.dtype not in SCALAR_NAMES:
+    if (name := scalar_name(view.dtype)) not in _TYPE_CODES:
         raise BufferError(f"DLPack has no type for {view.dtype}; take a `view` of numbers")
     stand_in = as_numpy(view, f"<u{view.dtype.itemsize}")
     if max_version is not None and np.lib.NumpyVersion(np.__version__) >= "2.1.0":
@@ -132,5 +131,5 @@ def export(view: View, place: str, max_version: tuple[int, int] | None) -> Any:
     tensor, _ = _open(capsule)
     tensor.data = view.address
     tensor.device_type, tensor.device_id = device_of(place)
-    tensor.code = _TYPE_CODES[SCALAR_NAMES[view.dtype]]
+    tensor.code = _TYPE_CODES[name or ""]
     return capsule

@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
+from importlib import import_module
 from typing import Any
 
-import ml_dtypes
 import numpy as np
 
 from oxidec.bundle.layout import Address, Array, Enum, Field, Layout, Scalar, Struct
@@ -15,20 +15,40 @@ _NUMBERS: dict[str, DType] = {
     "bool": np.dtype(np.bool_),
     **{f"{sign}{8 * size}": np.dtype(f"{sign}{size}") for sign in "iu" for size in (1, 2, 4, 8)},
     **{f"f{8 * size}": np.dtype(f"f{size}") for size in (2, 4, 8)},
-    "bf16": np.dtype(ml_dtypes.bfloat16),
-    "f8e4m3fn": np.dtype(ml_dtypes.float8_e4m3fn),
-    "f8e5m2": np.dtype(ml_dtypes.float8_e5m2),
-    "f8e8m0fnu": np.dtype(ml_dtypes.float8_e8m0fnu),
 }
-SCALAR_DTYPES: dict[str, DType] = {
-    **_NUMBERS,
-    "usize": _NUMBERS["u64"],
-    "isize": _NUMBERS["i64"],
-    "char": _NUMBERS["u32"],
-    "u128": np.dtype([("low", "u8"), ("high", "u8")]),
-    "i128": np.dtype([("low", "u8"), ("high", "i8")]),
+_EXTENDED = {
+    "bf16": "bfloat16",
+    "f8e4m3fn": "float8_e4m3fn",
+    "f8e5m2": "float8_e5m2",
+    "f8e8m0fnu": "float8_e8m0fnu",
 }
-SCALAR_NAMES = {dtype: name for name, dtype in _NUMBERS.items()}
+EXTENDED_NAMES = {numpy_name: name for name, numpy_name in _EXTENDED.items()}
+"""The types from ml_dtypes, which takes several times as long to import as NumPy does."""
+_NAMES = {dtype: name for name, dtype in _NUMBERS.items()}
+
+
+class _ScalarDTypes(dict[str, DType]):
+    def __missing__(self, name: str) -> DType:
+        numpy_name = _EXTENDED[name]
+        return self.setdefault(name, np.dtype(getattr(import_module("ml_dtypes"), numpy_name)))
+
+
+SCALAR_DTYPES = _ScalarDTypes(
+    _NUMBERS,
+    usize=_NUMBERS["u64"],
+    isize=_NUMBERS["i64"],
+    char=_NUMBERS["u32"],
+    u128=np.dtype([("low", "u8"), ("high", "u8")]),
+    i128=np.dtype([("low", "u8"), ("high", "i8")]),
+)
+
+
+def scalar_name(dtype: DType) -> str | None:
+    """Rust's name for a dtype of numbers."""
+    if name := _NAMES.get(dtype):
+        return name
+    name = EXTENDED_NAMES.get(dtype.type.__name__)
+    return name if name and dtype == SCALAR_DTYPES[name] else None
 
 
 def dtype_of(layout: Layout) -> DType:
@@ -83,6 +103,8 @@ def as_dtype(description: Any) -> DType:
     """The dtype of anything that NumPy takes for one, a generated class, or a PyTorch dtype."""
     if type(description).__module__ == "torch":
         description = str(description).removeprefix("torch.")
+    if isinstance(description, str) and description.startswith(("bfloat", "float8_")):
+        import_module("ml_dtypes")
     dtype: DType = np.dtype(description)
     if dtype.hasobject:
         raise TypeError("device memory cannot hold Python objects")
@@ -91,5 +113,5 @@ def as_dtype(description: Any) -> DType:
 
 def describe(dtype: DType) -> str:
     """Names a dtype for people who think in either language: "float32 (f32)"."""
-    name = SCALAR_NAMES.get(dtype)
+    name = scalar_name(dtype)
     return f"{dtype} ({name})" if name not in (None, "bool") else str(dtype)

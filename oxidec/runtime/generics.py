@@ -7,6 +7,7 @@ from __future__ import annotations
 
 import operator
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from typing import Any
 
 import numpy as np
@@ -16,7 +17,7 @@ from oxidec.bundle.manifest import Generic, Kernel, Manifest, Parameter
 from oxidec.bundle.named_types import named_types
 from oxidec.runtime import records
 from oxidec.runtime.arguments import Passed
-from oxidec.runtime.dtypes import SCALAR_NAMES, DType, as_dtype, describe, dtype_of
+from oxidec.runtime.dtypes import EXTENDED_NAMES, DType, as_dtype, describe, dtype_of, scalar_name
 from oxidec.runtime.values import encode
 
 _PATHS = {
@@ -44,14 +45,14 @@ def _spell_type(name: str, value: Any) -> str:
     if rust := records.rust_type_of(value):
         return rust
     if isinstance(value, str) and (value in SCALAR_BYTES or value not in np.sctypeDict):
-        return _PATHS.get(value, value)
-    try:
-        scalar = SCALAR_NAMES[as_dtype(value)]
-    except (TypeError, ValueError, KeyError):
-        raise TypeError(
-            f"`{name}` takes a type: a dtype, a generated class or a Rust name, not {value!r}"
-        ) from None
-    return _PATHS.get(scalar, scalar)
+        spelled = EXTENDED_NAMES.get(value, value)
+        return _PATHS.get(spelled, spelled)
+    with suppress(TypeError, ValueError):
+        if scalar := scalar_name(as_dtype(value)):
+            return _PATHS.get(scalar, scalar)
+    raise TypeError(
+        f"`{name}` takes a type: a dtype, a generated class or a Rust name, not {value!r}"
+    )
 
 
 def _spell_const(generic: Generic, value: Any) -> str:
@@ -132,7 +133,7 @@ def _infer_from(manifest: Manifest, passed: Passed, found: dict[str, str]) -> No
 
 
 def _type_of_dtype(manifest: Manifest, parameter: Parameter, dtype: DType) -> str:
-    if scalar := SCALAR_NAMES.get(dtype):
+    if scalar := scalar_name(dtype):
         return _PATHS.get(scalar, scalar)
     matching = [name for name, t in named_types(manifest).items() if dtype_of(t) == dtype]
     if len(matching) != 1:

@@ -10,7 +10,7 @@ import numpy as np
 
 from oxidec.runtime.buffer import Array, DeviceBuffer, view_of
 from oxidec.runtime.context import Stream, require_stream
-from oxidec.runtime.dtypes import SCALAR_NAMES
+from oxidec.runtime.dtypes import scalar_name
 from oxidec.runtime.errors import DeviceError
 from oxidec.runtime.view import View
 
@@ -34,7 +34,7 @@ def tensor_map(
     context = require_stream(stream, view.place).context
     extents = tuple(map(operator.index, box))
     strides = _check(view, extents, swizzle)
-    float_type = _FLOAT_TYPES.get(SCALAR_NAMES.get(view.dtype, ""))
+    float_type = _FLOAT_TYPES.get(scalar_name(view.dtype) or "")
     if fill_nan and not float_type:
         raise ValueError(f"`fill_nan` needs floats of 16 bits or more, not {view.dtype}")
     if (context.compute_capability() or (0, 0)) < (9, 0):

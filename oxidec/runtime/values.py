@@ -17,7 +17,7 @@ import numpy as np
 
 from oxidec.bundle import layout as rust
 from oxidec.runtime import records
-from oxidec.runtime.dtypes import SCALAR_DTYPES, SCALAR_NAMES, dtype_of
+from oxidec.runtime.dtypes import SCALAR_DTYPES, dtype_of, scalar_name
 
 _FLOATS = ("f16", "bf16", "f32", "f64", "f8e4m3fn", "f8e5m2")
 _SURROGATES = range(0xD800, 0xE000)
@@ -99,7 +99,7 @@ def _encode_float(scalar: rust.Scalar, value: Any, where: str) -> bytes:
     dtype = SCALAR_DTYPES[scalar.name]
     if type(value) is dtype.type:
         return bytes(value.tobytes())
-    is_numpy_number = isinstance(value, np.generic) and value.dtype in SCALAR_NAMES
+    is_numpy_number = isinstance(value, np.generic) and scalar_name(value.dtype)
     if not isinstance(value, Real) and not is_numpy_number:
         raise _wrong_type(scalar, "a number", value, where)
     try:

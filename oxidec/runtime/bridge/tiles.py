@@ -25,7 +25,7 @@ from oxidec.runtime.dtypes import SCALAR_DTYPES
 from oxidec.runtime.graph import Graph, capture
 from oxidec.runtime.view import View
 
-_DTYPES = {**SCALAR_DTYPES, "tf32": SCALAR_DTYPES["f32"], "f4e2m1fnx2": SCALAR_DTYPES["u8"]}
+_STORED_AS = {"tf32": "f32", "f4e2m1fnx2": "u8"}
 
 
 class Tiles:
@@ -109,7 +109,7 @@ def _host_bytes(address: int, size: int) -> Any:
 
 
 def _passed(parameter: Parameter, kind: str, element: str, *words: Any) -> Passed:
-    dtype = _DTYPES[element]
+    dtype = SCALAR_DTYPES[_STORED_AS.get(element, element)]
     if kind == "scalar":
         return Passed(parameter, np.frombuffer(words[0].to_bytes(8, "little"), dtype)[0])
     if kind == "pointer":
