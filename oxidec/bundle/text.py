@@ -2,7 +2,16 @@
 
 from __future__ import annotations
 
-from oxidec.bundle.manifest import Contract, Kernel, Length, Literal64, Relation, Term, ValueOf
+from oxidec.bundle.manifest import (
+    Contract,
+    Kernel,
+    Length,
+    Literal64,
+    Precondition,
+    Relation,
+    Term,
+    ValueOf,
+)
 
 
 def term_text(term: Term, binding: int = 0) -> str:
@@ -21,6 +30,12 @@ def term_text(term: Term, binding: int = 0) -> str:
 
 def relation_text(relation: Relation) -> str:
     return f"{term_text(relation.left)} {relation.operator} {term_text(relation.right)}"
+
+
+def precondition_text(precondition: Precondition) -> str:
+    left, right = precondition.left, precondition.right
+    rest = f"== dim({right.parameter}, {right.axis})" if right else f"% {precondition.divisor} == 0"
+    return f"dim({left.parameter}, {left.axis}) {rest}"
 
 
 def instance_name(kernel: Kernel, generic_args: tuple[str, ...]) -> str:

@@ -41,7 +41,7 @@ def check_kernels(session: Session, kernels: Iterable[LoweredKernel]) -> bool:
                 back_end.check_kernel(lowered.entry, sink)
         else:
             for function in CallGraph([lowered.entry]).functions():
-                refuse_tile_ops(function, "a SIMT kernel", sink)
+                refuse_tile_ops(function, sink)
     return sink.error_count == errors_at_first
 
 

@@ -6,6 +6,8 @@ else is one scalar.
 
 from __future__ import annotations
 
+from collections.abc import Iterator
+
 from oxidec.lowering import values
 from oxidec.lowering.frame import Frame
 from oxidec.lowering.intrinsics.tile.call import DYNAMIC, role_of
@@ -17,7 +19,7 @@ from oxidec.lowering.values import Scalars
 from oxidec.mir.instance import instance_body
 from oxidec.mir.layout import layout_of
 from oxidec.pliron_like.core.types import I1, I64, PTR, Type
-from oxidec.pliron_like.core.values import constant
+from oxidec.pliron_like.core.values import Value, constant
 from oxidec.pliron_like.dialects import gpu
 from oxidec.typeck import ty as types
 from oxidec.typeck.ty import Ty
@@ -59,7 +61,7 @@ def declare_kernel(entry: Entry) -> gpu.Kernel:
 
 
 def bind_parameters(frame: Frame) -> None:
-    parameters = iter(frame.builder.block.arguments)
+    parameters: Iterator[Value] = iter(frame.builder.block.arguments)
     for local, shape in enumerate(body_shapes(frame.instance)[0], 1):
         leaves, tensor = [next(parameters)], tensor_in(shape.ty)
         if tensor is not None:

@@ -18,7 +18,7 @@ from oxidec.bundle.manifest import (
     Instance,
     Kernel,
 )
-from oxidec.bundle.text import contract_text, instance_name, signature_text
+from oxidec.bundle.text import contract_text, instance_name, precondition_text, signature_text
 from oxidec.runtime.arguments import is_written, slot_shapes
 from oxidec.runtime.context import Context
 from oxidec.runtime.errors import DeviceError
@@ -79,7 +79,9 @@ def _describe_kernel(kernel: Kernel, usage: dict[str, dict[str, Usage]]) -> Iter
     yield signature_text(kernel)
     if kernel.doc.strip():
         yield "  " + kernel.doc.strip().splitlines()[0]
-    yield _row("contract", contract_text(kernel.contract) if kernel.contract else "none")
+    if kernel.kind != "tile":
+        yield _row("contract", contract_text(kernel.contract) if kernel.contract else "none")
+    yield from (_row("precondition", precondition_text(each)) for each in kernel.preconditions)
     if kernel.cluster:
         yield _row("cluster", str(kernel.cluster))
     launch = "checked" if kernel.is_safe else "only through `module.unsafe`"
@@ -102,11 +104,12 @@ def _describe_instance(
         blocks = f", {instance.min_blocks} blocks a multiprocessor" * bool(instance.min_blocks)
         yield _row("launch bounds", f"{instance.max_threads} threads{blocks}", indent)
     if kernel.is_safe:
-        yield _row(
-            "short form", "infers the grid" if instance.infers_grid else "needs grid=", indent
-        )
+        infers_grid = instance.infers_grid or any(p.is_partition for p in kernel.parameters)
+        yield _row("short form", "infers the grid" if infers_grid else "needs grid=", indent)
     for entry in instance.entries:
         text = f"{entry.name}: {entry.static_shared_bytes} bytes of static shared memory"
+        if launch := entry.tile:
+            text += f" and {launch.shared_bytes} of dynamic, {launch.threads} threads"
         if used := usage[entry.target].get(entry.name):
             text += f", {used.registers} registers, {used.stack_bytes} bytes of stack"
             text += f", {used.spill_bytes} bytes of spills"

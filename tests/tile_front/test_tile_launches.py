@@ -28,20 +28,25 @@ pub fn double(mut data: DisjointSlice<f32>) {
 #[cutile::module]
 mod tiles {
     use cutile::core::*;
+    type Four = Tensor<f32, { [4] }>;
 
     #[cutile::entry]
-    fn scale<T: ElementType, const S: [i32; 2]>(z: &mut Tensor<T, S>, x: &Tensor<T, { [-1, -1] }>, by: T) {
+    fn scale<T: ElementType, const S: [i32; 2]>(
+        z: &mut Tensor<T, S>, x: &Tensor<T, { [-1, -1] }>, by: T,
+    ) {
         z.store(x.load_like(z) * by.broadcast(z.shape()));
     }
 
     #[cutile::entry(preconditions = (dim(x, 0) == dim(z, 0), dim(x, 0) % 4 == 0))]
-    fn split(z: &mut Tensor<f32, { [4] }>, w: &mut Tensor<f32, { [4] }>, x: &Tensor<f32, { [-1] }>) {
+    fn split(z: &mut Four, w: &mut Four, x: &Tensor<f32, { [-1] }>) {
         z.store(x.load_like(z));
         w.store(-x.load_like(w));
     }
 
     #[cutile::entry]
-    fn pick<const N: i32, const B: i32>(z: &mut Tensor<f32, { [N] }>, x: &Tensor<f32, { [16] }>, at: i32) {
+    fn pick<const N: i32, const B: i32>(
+        z: &mut Tensor<f32, { [N] }>, x: &Tensor<f32, { [16] }>, at: i32,
+    ) {
         z.partition_mut(shape![B]).store(x.partition(shape![B]).load([at]), [0]);
     }
 
@@ -115,7 +120,7 @@ def test_an_index_outside_the_tensor_panics(kernels):
     kernels.pick(partition(z, 4), floats(16), 3, B=4)
     assert z.tolist() == [12, 13, 14, 15]
     for at in (4, -1):
-        with pytest.raises(KernelPanic, match=f"kernels.rs:27:.*has 4 tiles but the index is {at}"):
+        with pytest.raises(KernelPanic, match=f"kernels.rs:32:.*has 4 tiles but the index is {at}"):
             kernels.pick(partition(z, 4), floats(16), at, B=4)
     with pytest.raises(KernelPanic, match="tiles of 4 do not line up with several slabs of 6"):
         kernels.pick(partition(floats(12), 6), floats(16), 0, B=4)

@@ -20,7 +20,7 @@ def kernels(tmp_path_factory):
 
 @pytest.fixture
 def run(kernels, device):
-    """Gives the arrays as the kernel leaves them. The first is cut into `tile`, if that is given."""
+    """Gives the arrays as the kernel leaves them. The first is cut into any `tile`."""
     module, stream = kernels.load(device).unsafe, device.default_stream()
 
     def launch(name, *values, tile=None, **keywords):

@@ -52,6 +52,15 @@ def only_error(source, **options):
         ("let _ = exp(constant(1, shape![8]));", "OX0203", "not `i32`"),
         (f"{LINE} let _: Tile<i64, {{ [8] }}> = bitcast(t);", "OX0203", "32 bits"),
         ("let b = constant(bf16::ONE, shape![2, 2]); let _ = mma(b, b, b);", "OX0203", "`f32`"),
+        (f"{LINE} let _: Tile<i32, {{ [8] }}> = ftoi(t, rounding::NearestEven);", "OX0204", "zero"),
+        ("let _ = z.partition_permuted(shape![8], const_array![1]).load([0]);", "OX0202", "order"),
+        ("let _ = program_id(cuda_device::thread::threadIdx_x() as i32);", "OX0204", "known"),
+        ("z.store(constant(cuda_device::warp::lane_id() as f32, z.shape()));", "OX0001", "SIMT"),
+        (
+            "fn f(n: i32) { if n > 0 { f(n - 1); f(n / 2) } } f(program_id(0));",
+            "OX0001",
+            "recursion",
+        ),
         ("let _ = program_id(3);", "OX0204", "no axis 3"),
         ("let _ = Shape::<{ [-1, 4] }> { dims: &[1, 4] }[0];", "OX0204", "not 2"),
         (f"{LINE} z.partition_mut(shape![8]).store(t, [1]);", "OX0205", "the index is 1"),
@@ -133,7 +142,8 @@ def test_shapes_stay_errors_outside_a_tile_module():
 
 def test_an_index_from_memory_needs_a_check_in_the_kernel():
     parameters = f"{OUT}, x: &Tensor<f32, {{ [-1] }}>, at: &Tensor<i32, {{ [1] }}>"
-    body = "let i = tile_to_scalar(at.load().reshape(shape![])); z.store(x.partition(z.shape()).load([i]))"
+    body = """let i = tile_to_scalar(at.load().reshape(shape![]));
+        z.store(x.partition(z.shape()).load([i]))"""
     assert not errors_of(entry(body, parameters))
     assert (
         only_error(entry(body, parameters, settings="deny_in_kernel_checks = true")).code
@@ -150,3 +160,39 @@ def test_tiles_are_refused_in_a_simt_kernel():
 
 def test_an_entry_belongs_in_a_tile_module():
     assert only_error("#[cutile::entry] fn k() {}").code == "OX0207"
+
+
+def test_a_reduction_needs_no_annotation():
+    body = f"""{GRID} let top = reduce_max(g, 0);
+        let all = reduce(reduce_sum(g, 1), 0, 0.0, |a, b| a + b);
+        z.store(top + tile_to_scalar(all).broadcast(top.shape()));
+        let _ = reduce_min(reduce_min(g, 1), 0).reshape(shape![1]);"""
+    assert not diagnostics_of(entry(body))
+
+
+def test_the_names_that_upstream_generates_can_be_imported():
+    assert not errors_of("use cutile::core::{Reshape, ReduceSum, StoreTileAtCurrentBlock, Tile_2};")
+
+
+def test_a_helper_reads_through_pointers_only_for_unsafe_entries():
+    source = module("""
+        fn read(at: Tile<i64, { [] }>) -> Tile<f32, { [] }> {
+            let from: PointerTile<*mut f32, { [] }> = int_to_ptr(at);
+            let scope = Some(scope::Device);
+            load_ptr_tko(from, ordering::Weak, scope, None, None, None, Latency::<0>).0
+        }
+        #[cutile::entry] unsafe fn k(at: i64) { read(scalar_to_tile(at)); }""")
+    assert not diagnostics_of(source)
+    assert only_error(source.replace("unsafe", "")).code == "E0133"
+
+
+@pytest.mark.parametrize(
+    ("body", "parameters", "code"),
+    [
+        ("let _ = constant(1, shape![8 / B]);", "", "OX0201"),
+        ("", "x: &Tensor<f32, { [8 / B] }>", "OX0206"),
+    ],
+)
+def test_an_extent_that_has_no_value(body, parameters, code):
+    found = only_error(entry(body, parameters, "const B: i32"), instances=("k<0>",))
+    assert found.code == code and "`8 / 0` cannot be computed" in found.message

@@ -1,7 +1,7 @@
 """One tile kernel on one device.
 
-All that a launch checks or chooses follows from its signature: where each array is, how it is laid
-out and cut, and the scalars. So a signature that has passed once goes straight to the device.
+All that a launch checks or chooses follows from the forms of its arguments (types, shapes, strides
+and cuts), and then from their values (addresses and scalars). Both steps are remembered.
 """
 
 from __future__ import annotations
@@ -14,7 +14,7 @@ import numpy as np
 from oxidec.bundle.manifest import Instance, Kernel
 from oxidec.runtime import arguments, contract, generics
 from oxidec.runtime.arguments import Bound, Passed
-from oxidec.runtime.config import Extents, Geometry
+from oxidec.runtime.config import Dim3, Extents, Geometry
 from oxidec.runtime.context import Stream
 from oxidec.runtime.launch import Keywords, LoadedKernel, remember
 from oxidec.runtime.loader import Loader
@@ -23,8 +23,17 @@ from oxidec.runtime.tile.variants import Variant
 from oxidec.support.node import Node
 
 
+class _Fit(Node):
+    """What follows from the forms of the arguments."""
+
+    instance: Instance
+    variants: list[Variant]
+    grid: Dim3
+    plans: dict[object, _Plan]
+
+
 class _Plan(Node):
-    """It holds no array, so remembering it keeps no memory alive."""
+    """What follows from their values too. It holds no array, so it keeps no memory alive."""
 
     variant: Variant
     geometry: Geometry
@@ -37,45 +46,48 @@ class TileLauncher:
     def __init__(self, kernel: LoadedKernel, loader: Loader) -> None:
         self._kernel, self._loader, self._declared = kernel, loader, kernel.declared
         self._instances: dict[object, tuple[Instance, list[Variant]]] = {}
-        self._plans: dict[object, _Plan] = {}
+        self._fits: dict[object, _Fit] = {}
 
     def launch(
         self, stream: Stream, passed: Sequence[Passed], grid: Extents | None, keywords: Keywords
     ) -> None:
-        key = (repr((grid, keywords)), *map(_signature, passed))
-        plan = self._plans.get(key)
-        if plan is None:
-            if (plan := self._plan(passed, grid, keywords)) is None:
-                return
-            remember(self._plans, key, plan)
+        forms, values = (repr((grid, keywords)), *map(_form, passed)), tuple(map(_value, passed))
+        fit = self._fits.get(forms) or remember(
+            self._fits, forms, self._fit(passed, grid, keywords)
+        )
+        if 0 in fit.grid:
+            arguments.bind(fit.instance, passed, self._kernel.device.place)
+            return
+        plan = fit.plans.get(values) or remember(fit.plans, values, self._plan(fit, passed))
         pairs, variant = zip(passed, plan.bindings, strict=True), plan.variant
         bound = [Bound(given, is_written, (), size) for given, (is_written, size) in pairs]
         self._kernel.enqueue(
             stream, variant.function, plan.geometry, variant.blocks, plan.data, bound
         )
 
-    def _plan(
+    def _fit(
         self, passed: Sequence[Passed], wanted_grid: Extents | None, keywords: Keywords
-    ) -> _Plan | None:
-        """`None` if the outputs are empty."""
-        declared, device = self._declared, self._kernel.device
+    ) -> _Fit:
+        declared = self._declared
         shapes.check_ranks(declared, passed)
         shapes.check_preconditions(declared, passed)
         given = shapes.infer_extents(declared, self._kernel.spell(keywords), passed)
         generic_args = generics.infer(self._loader.bundle.manifest, declared, given, passed)
         instance, variants = self._instance(generic_args, shapes.unit_axes(passed))
         shapes.check_extents(declared, instance, passed)
-        bound = arguments.bind(instance, passed, device.place)
         grid = shapes.choose_grid(declared, instance, passed, wanted_grid)
-        if 0 in grid:
-            return None
-        contract.check_device(declared, (*grid, 1, 1, 1, 0), device)
+        contract.check_device(declared, (*grid, 1, 1, 1, 0), self._kernel.device)
+        return _Fit(instance, variants, grid, {})
+
+    def _plan(self, fit: _Fit, passed: Sequence[Passed]) -> _Plan:
+        device = self._kernel.device
+        bound = arguments.bind(fit.instance, passed, device.place)
         slots = [slot for argument in bound for slot in argument.slots]
         numbers = [int.from_bytes(slot, "little", signed=True) for slot in slots]
-        variant = next(each for each in variants if each.suits(numbers, device))
-        geometry = variant.geometry(grid)
-        contract.check_function(declared, variant.function, geometry, device, is_proof=False)
-        data = variant.pack(slots, numbers, grid, device)
+        variant = next(each for each in fit.variants if each.suits(numbers, device))
+        geometry = variant.geometry(fit.grid)
+        variant.admit(geometry, device)
+        data = variant.pack(slots, numbers, fit.grid, device)
         return _Plan(variant, geometry, data, [(each.is_written, each.size) for each in bound])
 
     def _instance(
@@ -90,16 +102,21 @@ class TileLauncher:
         return self._instances[key]
 
 
-def _signature(argument: Passed) -> object:
-    view, cut, value = argument.view, argument.partition, argument.value
+def _form(argument: Passed) -> object:
+    view, cut = argument.view, argument.partition
     if view is None:
-        # Equality would confuse the two zeros. An object of another type may change, so it
-        # matches nothing.
-        if isinstance(value, np.generic):
-            return type(value), value.tobytes()
-        return repr(value) if type(value) in (int, float, bool) else object()
-    layout = (view.address, view.dtype, view.shape, view.strides, view.place, view.is_read_only)
+        return type(argument.value)
+    layout = (view.dtype, view.shape, view.strides, view.place, view.is_read_only)
     return layout, cut and (cut.tile, cut.is_prefix, cut.map_shape, cut.blocks)
+
+
+def _value(argument: Passed) -> object:
+    """Equality would confuse the two zeros. An object that may change matches nothing."""
+    if argument.view is not None:
+        return argument.view.address
+    if isinstance(value := argument.value, np.generic):
+        return value.tobytes()
+    return repr(value) if type(value) in (int, float, bool) else object()
 
 
 def _with_unit_axes(declared: Kernel, unit_axes: tuple[int, ...]) -> Kernel:

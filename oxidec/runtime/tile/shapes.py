@@ -5,7 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterator, Mapping, Sequence
 from math import prod
 
-from oxidec.bundle.manifest import Dimension, Instance, Kernel
+from oxidec.bundle.manifest import Instance, Kernel
+from oxidec.bundle.text import precondition_text
 from oxidec.runtime.arguments import Passed, element_strides
 from oxidec.runtime.config import Dim3, Extents, LaunchConfig
 from oxidec.runtime.contract import refusal
@@ -120,20 +121,13 @@ def _overlaps_itself(view: View) -> bool:
 
 def check_preconditions(kernel: Kernel, passed: Sequence[Passed]) -> None:
     shapes = {argument.parameter.name: view.shape for argument, view in _tensors(passed)}
-
-    def look_up(dimension: Dimension) -> tuple[str, int]:
-        name, axis = dimension.parameter, dimension.axis
-        return f"dim({name}, {axis})", shapes[name][axis]
-
     for precondition in kernel.preconditions:
-        (text, extent), divisor = look_up(precondition.left), precondition.divisor
-        if precondition.right is not None:
-            other_text, other = look_up(precondition.right)
-            if extent != other:
-                stated = f"{text} == {other_text}"
-                raise refusal(kernel, f"it needs `{stated}`, but those are {extent} and {other}")
-        elif extent % divisor:
-            raise refusal(kernel, f"it needs `{text} % {divisor} == 0`, but that is {extent}")
+        left, right = precondition.left, precondition.right
+        extent = shapes[left.parameter][left.axis]
+        other = shapes[right.parameter][right.axis] if right else extent
+        if extent != other or extent % precondition.divisor:
+            found = f"those are {extent} and {other}" if right else f"that is {extent}"
+            raise refusal(kernel, f"it needs `{precondition_text(precondition)}`, but {found}")
 
 
 def choose_grid(

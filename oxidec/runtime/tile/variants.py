@@ -7,6 +7,7 @@ from collections.abc import Callable, Sequence
 from functools import cached_property, lru_cache
 
 from oxidec.bundle.manifest import Entry, Instance, Kernel, Quantity, TensorMap
+from oxidec.runtime import contract
 from oxidec.runtime.arguments import slot_shapes
 from oxidec.runtime.config import Dim3, Geometry
 from oxidec.runtime.device import Code, Device, Function
@@ -27,6 +28,7 @@ class Variant:
     def __init__(self, kernel: Kernel, instance: Instance, code: Code, entry: Entry) -> None:
         assert entry.tile is not None
         self._kernel, self._code, self._entry, self._launch = kernel, code, entry, entry.tile
+        self._is_admitted = False
         pairs = zip(kernel.parameters, instance.arguments, strict=True)
         slots = [slot for pair in pairs for slot in slot_shapes(*pair)]
         self.blocks = BlockPool([*slots, *_GRID_SLOTS, *[_MAP_SLOT] * len(entry.tile.tensor_maps)])
@@ -45,6 +47,12 @@ class Variant:
     def geometry(self, grid: Dim3) -> Geometry:
         launch, (x, y, z) = self._launch, grid
         return -(-x // launch.merged_blocks), y, z, launch.threads, 1, 1, launch.shared_bytes
+
+    def admit(self, geometry: Geometry, device: Device) -> None:
+        """Only the grid differs between its launches, so once is enough."""
+        if not self._is_admitted:
+            contract.check_function(self._kernel, self.function, geometry, device, is_proof=False)
+            self._is_admitted = True
 
     def pack(
         self, slots: Sequence[bytes], numbers: Sequence[int], grid: Dim3, device: Device

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator, Sequence
 
 from oxidec.diagnostics.diagnostic import Diagnostic, DiagnosticSink, FatalError
-from oxidec.lowering.intrinsics.tile.call import DYNAMIC, MOST_AXES, role_of, spelled
+from oxidec.lowering.intrinsics.tile.call import DYNAMIC, MOST_AXES, role_of, spelled, uncomputable
 from oxidec.lowering.tile_kernels import is_output, tensor_in
 from oxidec.resolve.defs import Def, DefKind, LintLevel
 from oxidec.simt.kernels import Kernel
@@ -119,6 +119,8 @@ def _is_scalar(ty: Ty) -> bool:
 
 def _shape_problem(tensor: Ty, is_output: bool) -> str | None:
     extents = tensor.args[1].args
+    if problem := next(filter(None, map(uncomputable, tensor.args[1:])), None):
+        return f"has no shape: {problem}"
     known = [extent.head for extent in extents if type(extent) is types.Value]
     least, most = (1, _GRID_AXES) if is_output else (0, MOST_AXES)
     if not least <= len(extents) <= most:

@@ -1,4 +1,7 @@
-"""Makes an optimised tile kernel one function, and answers the questions that waited for that."""
+"""Makes an optimised tile kernel one function, and answers the questions that waited for that.
+
+An operation that did not fit left an undefined result, about which nothing more is said.
+"""
 
 from __future__ import annotations
 
@@ -8,7 +11,7 @@ from oxidec.diagnostics.diagnostic import Diagnostic, DiagnosticSink, error, uns
 from oxidec.pliron_like.analysis.calls import CallGraph
 from oxidec.pliron_like.core.ir import Op
 from oxidec.pliron_like.core.location import user_span
-from oxidec.pliron_like.core.values import TRUE, Constant, Value
+from oxidec.pliron_like.core.values import TRUE, Constant, Undefined, Value
 from oxidec.pliron_like.dialects import deferred, gpu, mir, tile
 from oxidec.tile.front import errors
 from oxidec.tile.front.settings import Settings
@@ -17,9 +20,10 @@ from oxidec.tile.prepare import prepare_kernel, simplify
 
 def settle(kernel: gpu.Kernel, settings: Settings, sink: DiagnosticSink) -> list[Diagnostic]:
     """Gives the errors of the instance. What cannot be lowered at all goes to `sink`."""
-    obstacles = DiagnosticSink()
-    prepare_kernel(kernel, obstacles)
-    functions = CallGraph([kernel]).functions()
+    # An obstacle may be a mere consequence of an error, so it is reported on the second round.
+    prepare_kernel(kernel, DiagnosticSink())
+    graph = CallGraph([kernel])
+    functions = graph.functions()
     problems = [problem for function in functions for problem in _answer(function, settings)]
     if problems:
         return problems
@@ -27,17 +31,42 @@ def settle(kernel: gpu.Kernel, settings: Settings, sink: DiagnosticSink) -> list
         if isinstance(op, tile.Element) and (scalar := _splatted(op.source)):
             op.replace_with([mir.FunctionBuilder.before(op).bitcast(scalar, op.value.type)])
     simplify(kernel)
-    prepare_kernel(kernel, sink)
-    for function in functions:
-        if function is not kernel:
-            refuse_tile_ops(function, "a closure that is applied to a tile's elements", sink)
+    refusals = (found for function in functions for found in _refusals(function, kernel, graph))
+    if refusal := next(refusals, None):
+        sink.emit(refusal)
+    else:
+        prepare_kernel(kernel, sink)
     return []
 
 
-def refuse_tile_ops(function: mir.Function, place: str, sink: DiagnosticSink) -> None:
+def _refusals(function: mir.Function, kernel: gpu.Kernel, graph: CallGraph) -> Iterator[Diagnostic]:
+    for op in function.body.ops():
+        feature = None
+        if isinstance(op, mir.Call) and op.callee in graph.recursive:
+            feature = "recursion in a tile kernel"
+        elif _knows_of_threads(op):
+            feature = "SIMT operations in a tile kernel, which has no threads"
+        elif isinstance(op, tile.TileOp) and not (
+            function is kernel or function in graph.recursive
+        ):
+            feature = "tile operations in a closure that is applied to a tile's elements"
+        if feature:
+            yield unsupported(feature, user_span(op.location))
+
+
+def _knows_of_threads(op: Op) -> bool:
+    if isinstance(op, mir.AddressOf):
+        return isinstance(op.symbol, mir.Global) and op.symbol.is_shared
+    if isinstance(op, gpu.Instruction):
+        return not op.is_removable() or not op.operands
+    return isinstance(op, gpu.Register) or op.is_convergent()
+
+
+def refuse_tile_ops(function: mir.Function, sink: DiagnosticSink) -> None:
+    """For what a SIMT kernel reaches."""
     for op in function.body.ops():
         if isinstance(op, (tile.TileOp, deferred.Deferred)):
-            sink.emit(unsupported(f"tile operations in {place}", user_span(op.location)))
+            sink.emit(unsupported("tile operations in a SIMT kernel", user_span(op.location)))
             return
 
 
@@ -54,7 +83,7 @@ def _answer(function: mir.Function, settings: Settings) -> Iterator[Diagnostic]:
 def _check(op: deferred.Check) -> Iterator[Diagnostic]:
     selector, span = op.selector, user_span(op.location)
     if not isinstance(selector, Constant):
-        if op.otherwise:
+        if op.otherwise and not isinstance(selector, Undefined):
             yield errors.not_constant("an axis, or the length of `dims`,", span)
     elif selector.bits >= len(op.messages):
         if op.otherwise:
@@ -93,7 +122,7 @@ def _pad(op: deferred.Padded) -> Iterator[Diagnostic]:
     assert isinstance(load, tile.Load)
     if isinstance(op.bits, Constant):
         load.padding = op.bits.bits
-    else:
+    elif not isinstance(op.bits, Undefined):
         yield errors.not_constant("a partition's padding", user_span(op.location))
     op.replace_with([op.source])
 

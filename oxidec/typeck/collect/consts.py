@@ -208,7 +208,7 @@ def evaluate_const(definition: Def, args: GenericArgs, span: Span | None = None)
 
 
 def fold_expression(expression: Term) -> Term | None:
-    """Computes a `ConstExpr` whose operands are known enough; `None` if that overflows or has no meaning."""
+    """Computes a `ConstExpr` that is known enough; `None` if that overflows or has no meaning."""
     operator, ty = expression.head
     if operator == "len":
         return Value.make(len(expression.args[0].args))

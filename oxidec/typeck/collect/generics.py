@@ -155,13 +155,18 @@ def _add_own_params(builder: _Builder, definition: Def, declared: ast.Generics) 
                 param.definition, param.ident.name, "type" if is_type else "const", span
             )
             added.has_default = param.default is not None
-            if not is_type and type(param.ty) is ast.ArrayType and definition.is_tile_code:
-                length = param.ty.length.value
-                is_literal = type(length) is ast.LitExpr and length.lit.kind == "int"
-                added.rank = min(length.lit.value, _MOST_AXES) if is_literal else None
+            if type(param) is ast.ConstParam and definition.is_tile_code:
+                added.rank = _literal_length(param.ty)
     for impl_trait in implicit.impl_traits if is_fn else ():
         name = "impl " + " + ".join(_bound_name(bound) for bound in impl_trait.bounds)
         builder.add(impl_trait, name, "type", impl_trait.span).is_synthetic = True
+
+
+def _literal_length(ty: ast.Type) -> int | None:
+    length = ty.length.value if type(ty) is ast.ArrayType else None
+    if type(length) is ast.LitExpr and length.lit.kind == "int" and length.lit.value <= _MOST_AXES:
+        return int(length.lit.value)
+    return None
 
 
 def _bound_name(bound: ast.Bound) -> str:

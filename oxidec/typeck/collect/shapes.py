@@ -63,8 +63,9 @@ def lower_shape(lowerer: TypeLowerer, arg: ast.Type | ast.AnonConst, ty: Ty) -> 
 
 
 def _is_array(expr: ast.Expr) -> bool:
-    is_path = type(expr) is ast.PathExpr
-    named = is_path and resolved_def(expr.path, DefKind.CONST_PARAM, DefKind.CONST)
+    named = type(expr) is ast.PathExpr and resolved_def(
+        expr.path, DefKind.CONST_PARAM, DefKind.CONST
+    )
     return isinstance(named, Def) and type(signatures.type_of(named)) in (Array, Slice)
 
 

@@ -70,8 +70,15 @@ fn repack<F: Element, E: Element, const S: [i32], const R: [i32]>(tile: Tile<F, 
 }
 
 /// The bytes of the elements, lowest first.
-#[inline] pub fn pack<E: ElementType, const L: i32, const N: i32>(tile: Tile<E, { [L] }>) -> Tile<u8, { [N] }> { repack(tile) }
-#[inline] pub fn unpack<E: ElementType, const L: i32, const N: i32>(tile: Tile<u8, { [L] }>) -> Tile<E, { [N] }> { repack(tile) }
+#[inline]
+pub fn pack<E: ElementType, B: ByteElement, const L: i32, const N: i32>(tile: Tile<E, { [L] }>) -> Tile<B, { [N] }> { repack(tile) }
+#[inline]
+pub fn unpack<E: ElementType, B: ByteElement, const L: i32, const N: i32>(tile: Tile<B, { [L] }>) -> Tile<E, { [N] }> { repack(tile) }
+
+pub trait ByteElement: ElementType {}
+impl ByteElement for u8 {}
+impl ByteElement for i8 {}
+impl ByteElement for super::f4e2m1fnx2 {}
 
 impl<const S: [i32]> Tile<super::f4e2m1fnx2, S> {
     #[inline] pub fn unpack<const R: [i32]>(self, shape: Shape<R>) -> Tile<super::f4e2m1fn, R> { repack(self) }

@@ -46,6 +46,8 @@ pub fn tile_map3<A, B, R, const S: [i32]>(f: fn(A, B, B) -> R, a: Tile<A, S>, b:
 #[intrinsic] pub fn tile_same_bits<A, R>(value: A) -> R;
 #[intrinsic] pub fn tile_reshape<E, const S: [i32], const R: [i32]>(tile: Tile<E, S>) -> Tile<E, R>;
 #[intrinsic] pub fn tile_broadcast<E, const S: [i32], const R: [i32]>(tile: Tile<E, S>) -> Tile<E, R>;
+/// Repeats each element along one axis, which counts from 1 at the end.
+#[intrinsic] pub fn tile_repeat<E, const S: [i32], const R: [i32], const FROM_END: usize>(tile: Tile<E, S>) -> Tile<E, R>;
 #[intrinsic] pub fn tile_permute<E, const S: [i32], const R: [i32], const I: [i32]>(tile: Tile<E, S>) -> Tile<E, R>;
 #[intrinsic] pub fn tile_extract<E, const S: [i32], const R: [i32]>(tile: Tile<E, S>, index: [Tile<i32, { [] }>; S.len()]) -> Tile<E, R>;
 #[intrinsic] pub fn tile_concatenate<E, const A: [i32], const B: [i32], const R: [i32]>(a: Tile<E, A>, b: Tile<E, B>, axis: i32) -> Tile<E, R>;

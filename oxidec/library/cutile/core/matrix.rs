@@ -26,23 +26,18 @@ pub fn mmai<F: ElementType, G: ElementType, const A: [i32], const B: [i32], cons
     tile_mma::<SignA, SignB, F, G, i32, A, B, C>(a, b, addend)
 }
 
-/// Each run of `K / RUNS` inputs has one scale. A scaled input is exact as a `bf16`.
+/// Each run of inputs along the inner axis has one scale.
 #[inline]
-pub fn mmaf_scaled<F: ElementType, G: ElementType, const M: i32, const N: i32, const K: i32, const RUNS: i32>(
-    a: Tile<F, { [M, K] }>, b: Tile<F, { [K, N] }>, addend: Tile<f32, { [M, N] }>,
-    a_scales: Tile<G, { [M, RUNS] }>, b_scales: Tile<G, { [RUNS, N] }>,
-) -> Tile<f32, { [M, N] }> {
+pub fn mmaf_scaled<F: ElementType, G: ElementType, const A: [i32], const B: [i32], const C: [i32], const SA: [i32], const SB: [i32]>(
+    a: Tile<F, A>, b: Tile<F, B>, addend: Tile<f32, C>, a_scales: Tile<G, SA>, b_scales: Tile<G, SB>,
+) -> Tile<f32, C> {
     tile_expect::<F>("mmaf_scaled", "small floats");
     tile_expect::<G>("mmaf_scaled", "scales");
-    tile_require(RUNS <= K, "`mmaf_scaled` has more scales than inputs");
-    let a_scales: Tile<f32, { [M, RUNS, 1] }> = tile_reshape(convert_tile(a_scales));
-    let b_scales: Tile<f32, { [RUNS, 1, N] }> = tile_reshape(convert_tile(b_scales));
-    let a_scales: Tile<f32, { [M, RUNS, K / RUNS] }> = tile_broadcast(a_scales);
-    let b_scales: Tile<f32, { [RUNS, K / RUNS, N] }> = tile_broadcast(b_scales);
-    mma(scaled(a, tile_reshape(a_scales)), scaled(b, tile_reshape(b_scales)), addend)
+    mmaf(scaled::<F, G, A, SA, 1>(a, a_scales), scaled::<F, G, B, SB, 2>(b, b_scales), addend)
 }
 
+/// A scaled input is exact as a `bf16`.
 #[inline]
-fn scaled<F: ElementType, const S: [i32]>(inputs: Tile<F, S>, scales: Tile<f32, S>) -> Tile<bf16, S> {
-    convert_tile(convert_tile::<F, f32, S>(inputs) * scales)
+fn scaled<F: ElementType, G: ElementType, const S: [i32], const R: [i32], const FROM_END: usize>(inputs: Tile<F, S>, scales: Tile<G, R>) -> Tile<bf16, S> {
+    convert_tile(convert_tile::<F, f32, S>(inputs) * tile_repeat::<f32, R, S, FROM_END>(convert_tile(scales)))
 }

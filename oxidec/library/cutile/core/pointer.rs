@@ -57,7 +57,7 @@ pub fn ptr_to_int<P: Pointer, const S: [i32]>(pointers: Tile<P, S>) -> Tile<P::P
 
 #[inline] fn lanes<const S: [i32]>(mask: Option<Tile<bool, S>>) -> Tile<bool, S> { mask.unwrap_or(tile_splat(true)) }
 
-#[inline]
+#[inline] #[safe_for_unsafe_entries]
 pub unsafe fn load_ptr_tko<P: Pointer, const S: [i32], Order: ordering::LoadMode, Scope: scope::Mode, const CYCLES: i32>(
     pointers: Tile<P, S>, _: Order, _: Option<Scope>, mask: Option<Tile<bool, S>>, padding: Option<P::Pointee>, token: Option<Token>, _: Latency<CYCLES>,
 ) -> (Tile<P::Pointee, S>, Token) {
@@ -65,7 +65,7 @@ pub unsafe fn load_ptr_tko<P: Pointer, const S: [i32], Order: ordering::LoadMode
     (tile_gather::<Order, Scope, P, P::Pointee, S>(pointers, lanes(mask), otherwise), ())
 }
 
-#[inline]
+#[inline] #[safe_for_unsafe_entries]
 pub unsafe fn store_ptr_tko<E: ElementType, const S: [i32], Order: ordering::StoreMode, Scope: scope::Mode, const CYCLES: i32>(
     pointers: Tile<*mut E, S>, value: Tile<E, S>, _: Order, _: Option<Scope>, mask: Option<Tile<bool, S>>, token: Option<Token>, _: Latency<CYCLES>,
 ) -> Token {
@@ -73,7 +73,7 @@ pub unsafe fn store_ptr_tko<E: ElementType, const S: [i32], Order: ordering::Sto
 }
 
 /// Gives the old values.
-#[inline]
+#[inline] #[safe_for_unsafe_entries]
 pub unsafe fn atomic_rmw_tko<E: ElementType, const S: [i32], Mode: atomic::Mode, Order: ordering::AtomicMode, Scope: scope::Mode>(
     pointers: Tile<*mut E, S>, value: Tile<E, S>, _: Mode, _: Order, _: Scope, mask: Option<Tile<bool, S>>, token: Option<Token>,
 ) -> (Tile<E, S>, Token) {
@@ -81,7 +81,7 @@ pub unsafe fn atomic_rmw_tko<E: ElementType, const S: [i32], Mode: atomic::Mode,
 }
 
 /// Compares bits, and gives the old values.
-#[inline]
+#[inline] #[safe_for_unsafe_entries]
 pub unsafe fn atomic_cas_tko<E: ElementType, const S: [i32], Order: ordering::AtomicMode, Scope: scope::Mode>(
     pointers: Tile<*mut E, S>, expected: Tile<E, S>, value: Tile<E, S>, _: Order, _: Scope, mask: Option<Tile<bool, S>>, token: Option<Token>,
 ) -> (Tile<E, S>, Token) {

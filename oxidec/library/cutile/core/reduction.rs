@@ -6,7 +6,7 @@ use super::{reverse, ElementType, Tile};
 macro_rules! reductions {
     ($($name:ident $class:literal $scalar:ident;)*) => { $(
         /// Removes the axis. The result may have any shape with that many elements.
-        #[inline]
+        #[inline] #[reduces_axis]
         pub fn $name<E: ElementType, const S: [i32], const R: [i32]>(tile: Tile<E, S>, axis: i32) -> Tile<E, R> {
             tile_expect::<E>(stringify!($name), $class);
             tile_reduce(tile, axis, E::$scalar)
@@ -20,7 +20,7 @@ reductions! {
 #[inline] fn call<E, F: Fn(E, E) -> E>(earlier: E, later: E, combine: &F) -> E { combine(earlier, later) }
 
 /// `combine` must be associative.
-#[inline]
+#[inline] #[reduces_axis]
 pub fn reduce<E: ElementType, const S: [i32], const R: [i32], F: Fn(E, E) -> E>(tile: Tile<E, S>, axis: i32, identity: E, combine: F) -> Tile<E, R> {
     tile_map_with(call::<E, F>, identity, tile_reduce_with(tile, axis, call::<E, F>, &combine), &combine)
 }

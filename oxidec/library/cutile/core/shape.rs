@@ -53,6 +53,18 @@ impl Dim {
     #[inline] pub fn value(self) -> i32 { self.0 }
 }
 
+pub trait IntoDim {
+    fn into_dim(self) -> Dim;
+}
+
+impl IntoDim for i32 {
+    #[inline] fn into_dim(self) -> Dim { Dim(self) }
+}
+
+impl IntoDim for Dim {
+    #[inline] fn into_dim(self) -> Dim { self }
+}
+
 impl IntoIterator for Dim {
     type Item = i32;
     type IntoIter = core::ops::Range<i32>;

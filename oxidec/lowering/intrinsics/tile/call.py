@@ -15,6 +15,7 @@ from oxidec.pliron_like.core.types import I64
 from oxidec.pliron_like.core.values import Constant, Value
 from oxidec.pliron_like.dialects import deferred, tile
 from oxidec.typeck import ty as types
+from oxidec.typeck.printing import show
 from oxidec.typeck.ty import Term, Ty
 
 BAD_TILE = "OX0201"
@@ -45,7 +46,17 @@ def role_of(ty: Ty) -> str | None:
 def extents_of(shape: Term) -> Extents:
     if len(shape.args) > MOST_AXES:
         raise Misfit(BAD_TILE, f"a shape has at most {MOST_AXES} axes, not {len(shape.args)}")
+    if problem := uncomputable(shape):
+        raise Misfit(BAD_TILE, problem)
     return tuple([extent.head for extent in shape.args])
+
+
+def uncomputable(shape: Term) -> str | None:
+    """Why a shape has no value, although its generic parameters have."""
+    for extent in shape.args:
+        if type(extent) is not types.Value and not extent.flags & types.HAS_PARAM:
+            return f"the extent `{show(extent)}` cannot be computed"
+    return None
 
 
 def spelled(extents: Sequence[int]) -> str:

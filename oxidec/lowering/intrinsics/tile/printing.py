@@ -33,7 +33,8 @@ def _print(call: TileCall, arguments: Sequence[Data]) -> None:
         message = f"the format has {count} `{{}}`, but there are {len(arguments)} arguments"
         raise Misfit(BAD_CONSTANT, message)
     # One call for a whole line keeps the lines of different blocks apart.
-    text, scalars, remaining = "", [], iter(arguments)
+    text, remaining = "", iter(arguments)
+    scalars: list[Value] = []
     for piece in pieces:
         if piece[1] is None:
             text += piece[0][0].replace("%", "%%")

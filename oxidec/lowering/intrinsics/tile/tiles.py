@@ -102,6 +102,17 @@ def _broadcast(call: TileCall) -> Value:
     return call.handle(source) if old is new else call.result(tile.Broadcast(new, source))
 
 
+def _repeat(call: TileCall) -> Value:
+    (source, old), new = _tile(call), call.result_type
+    axis, runs = len(old.shape) - call.generics[3].head, new.count // old.count
+    before, after = old.shape[: axis + 1], old.shape[axis + 1 :]
+    if axis < 0 or (*before[:-1], before[-1] * runs, *after) != new.shape:
+        raise _misfit(f"scales of {spelled(old.shape)} do not suit inputs of {spelled(new.shape)}")
+    single, repeated = (tile.tile_type(old.element, (*before, n, *after)) for n in (1, runs))
+    spread = call.emit(tile.Broadcast(repeated, call.emit(tile.Reshape(single, source))))
+    return call.result(tile.Reshape(new, spread))
+
+
 def _permute(call: TileCall) -> Value:
     (source, old), new, order = _tile(call), call.result_type, call.generics[3]
     found, axes = permuted(old.shape, order), tuple(permuted(range(len(old.shape)), order))
@@ -231,6 +242,7 @@ INTRINSICS: dict[str, TileIntrinsic] = {
     "tile_same_bits": _same_bits,
     "tile_reshape": _reshape,
     "tile_broadcast": _broadcast,
+    "tile_repeat": _repeat,
     "tile_permute": _permute,
     "tile_extract": _extract,
     "tile_concatenate": _concatenate,
