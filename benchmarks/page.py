@@ -52,14 +52,15 @@ def chart(ratios: Sequence[Ratio]) -> str:
     ]
     for number, ratio in enumerate(ratios, 1):
         top, length = number * _ROW + 4, ratio.value * scale
+        beyond = max(_LABELS + length, level) + 6
         name, colour = escape(ratio.name.replace("`", "")), "#2f6fab" if ratio.holds else "#b5482a"
         parts += [
             f'<text x="{_LABELS - 8}" y="{top + 14}" text-anchor="end">{name}</text>',
             f'<rect x="{_LABELS}" y="{top}" width="{length:.1f}" height="18" fill="{colour}"/>',
-            f'<text x="{max(_LABELS + length, level) + 6:.1f}" y="{top + 14}">{ratio.value:.2f}×</text>',
+            f'<text x="{beyond:.1f}" y="{top + 14}">{ratio.value:.2f}×</text>',
         ]
     parts += [
-        f'<path d="M{level:.1f} {_ROW} V{height - _ROW + 4}" stroke="black" stroke-dasharray="3 3"/>',
+        f'<path d="M{level:.1f} {_ROW} V{height - _ROW + 4}" stroke="black" stroke-dasharray="3"/>',
         f'<text x="{level:.1f}" y="{height - 8}" text-anchor="middle">1×</text>',
     ]
     return "\n".join([*parts, "</svg>\n"])

@@ -1,4 +1,4 @@
-"""Whole processes that compile the vector add just after an edit, against `nvcc -ptx` of its twin."""
+"""Whole processes that compile the vector add after an edit, against `nvcc -ptx` of its twin."""
 
 from __future__ import annotations
 

@@ -136,3 +136,33 @@ pub fn segments(a: &[u8], b: &[f32], p: u32, q: u32, mut out: DisjointSlice<f32>
         *o = sum;
     }
 }
+
+#[kernel]
+#[launch_contract(domain = 1, block = (64, 1, 1))]
+pub fn striding(a: &[u32], b: &[u32], p: u32, q: u32, mut out: DisjointSlice<u32>) {
+    let Some((o, idx)) = out.get_mut_indexed() else { return };
+    let (mut i, mut j) = (idx.get(), -(q as i32));
+    while i < a.len() {
+        if a[i] % 97 == 0 { break }
+        *o = *o * 3 + b[i];
+        i += p as usize;
+    }
+    while j <= (i % 64) as i32 {
+        *o ^= b[(j + q as i32) as usize];
+        j += q as i32 + 2;
+    }
+}
+
+// Fields are read and written in turn, so that joining their accesses must respect their order.
+#[kernel]
+pub fn in_place(a: &[u32], b: &[u32], p: u32, q: u32, out: &mut [u32]) {
+    let i = 4 * thread::index_1d().get();
+    if i < out.len() && i + 3 < out.len() {
+        out[i] = p;
+        let last = out[i + 3];
+        out[i + 1] = last;
+        out[i + 2] += out[i] + out[i + 1];
+        out[i + 3] = out[i + 2] + a[i];
+        out[i] += 1;
+    }
+}

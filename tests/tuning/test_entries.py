@@ -26,6 +26,8 @@ MERGED = {
     "rows": 4,
     "signed_rows": 4,
     "reversed": 4,
+    "joined": 4,
+    "far": 4,
     "window": 4,
     "local_array": 4,
     "asserted": 4,
@@ -34,7 +36,7 @@ MERGED = {
     "counted": 16,
     "image": 16,
 }
-UNMERGED = ["joined", "far", "uneven", "product", "staged", "segments"]
+UNMERGED = ["uneven", "product", "staged", "segments", "striding", "in_place"]
 TRIALS = int(os.environ.get("OXIDEC_TRIALS", "40"))
 
 
@@ -112,6 +114,14 @@ def test_only_the_fast_entry_relies_on_requires(result):
     assert fast.checks == ()
 
 
+def test_checks_are_hoisted_from_a_loop_whose_bounds_are_loaded(result):
+    assert [check.is_hoisted for check in entries(result, "segments")[0].checks] == [
+        False,
+        True,
+        True,
+    ]
+
+
 def test_inspect_tells_what_remains_and_why(folder):
     text = inspect_bundle(str(folder / "kernels.oxb"))
     assert "merges 8 threads, in launches of 262,144 or more" in text
@@ -121,3 +131,49 @@ def test_inspect_tells_what_remains_and_why(folder):
     assert re.search(r"check hoisted: kernels\.rs:\d+:\d+: index out of bounds", text)
     assert re.search(r"check remains: kernels\.rs:\d+:\d+: thread", text)
     assert "no checks remain" in text
+
+
+APART = """
+use cuda_device::{kernel, DisjointSlice, SharedArray};
+
+#[inline(never)]
+fn mix(shared: &mut f32, global: &[f32], local: &[f32; 4], i: usize) { *shared += global[i] * local[i % 4] }
+
+#[kernel]
+pub fn spaces(a: &[f32], mut out: DisjointSlice<f32>) {
+    static mut STAGE: SharedArray<f32, 64> = SharedArray::UNINIT;
+    if let Some((o, i)) = out.get_mut_indexed() {
+        let own = unsafe { &mut STAGE[i.get()] };
+        *own = 1.0;
+        mix(own, a, &[a[0], a[1], 1.0, 2.0], i.get());
+        *o = *own;
+    }
+}
+
+#[kernel]
+pub fn registers(a: &[f32], mut out: DisjointSlice<f32>) {
+    let mut sums = [[0.0; 12]; 9];
+    for x in a {
+        for i in 0..9 { for j in 0..=11 { sums[i][j] += x * (i * j) as f32 } }
+    }
+    if let Some((o, _)) = out.get_mut_indexed() {
+        #[unroll]
+        for k in 0..108 { *o *= sums[k / 12][k % 12] }
+    }
+}
+"""
+
+
+@pytest.fixture(scope="module")
+def apart():
+    return built(APART, emit=("ptx",))
+
+
+def test_address_spaces_reach_a_function_that_is_not_inlined(apart):
+    text = re.search(r"(?ms)^\.func \S*mix[^;]*?^{.*?^}", apart.emitted["kernels.ptx"])[0]
+    spaces = set(re.findall(r"\bld\.(\w+)", text))
+    assert spaces == {"param", "shared", "global", "local"}
+
+
+def test_a_small_array_stays_in_registers(apart):
+    assert ".local" not in text_of(apart, "registers")

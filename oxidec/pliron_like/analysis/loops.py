@@ -4,6 +4,13 @@ from __future__ import annotations
 
 from oxidec.pliron_like.core.dominators import Dominators
 from oxidec.pliron_like.core.ir import Block, Edge
+from oxidec.pliron_like.core.values import BlockArgument, Value
+
+
+def home_of(value: Value) -> Block | None:
+    if isinstance(value, BlockArgument):
+        return value.block
+    return value.producer.block if value.producer else None
 
 
 class Loop:
@@ -17,6 +24,9 @@ class Loop:
     def exits(self) -> list[Edge]:
         edges = (edge for block in self.blocks for edge in block.terminator.edges)
         return [edge for edge in edges if edge.target not in self.blocks]
+
+    def defines(self, value: Value) -> bool:
+        return home_of(value) in self.blocks
 
     def outermost(self) -> Loop:
         loop = self

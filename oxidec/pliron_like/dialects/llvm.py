@@ -66,6 +66,11 @@ class Negate(Op, name="llvm.fneg", traits=PURE):
     value: Value = result(like="source")
 
 
+class Freeze(Op, name="llvm.freeze", traits=PURE):
+    source: Value = operand()
+    value: Value = result(like="source")
+
+
 class Compare(Op, name="llvm.compare", traits=PURE):
     opcode: str = attribute()
     lhs: Value = operand()

@@ -12,26 +12,23 @@ from oxidec.pliron_like.core.dominators import Dominators
 from oxidec.pliron_like.core.ir import Block, Edge, Op
 from oxidec.pliron_like.core.values import BlockArgument, Constant, Value
 from oxidec.pliron_like.dialects import cf, mir
-from oxidec.pliron_like.passes import evaluate
-from oxidec.pliron_like.passes.clone import Cloner, can_repeat
+from oxidec.pliron_like.passes import copy_loops, evaluate
+from oxidec.pliron_like.passes.clone import can_repeat
+from oxidec.pliron_like.passes.copy_loops import Round
 from oxidec.pliron_like.passes.fold import edge_taken
 from oxidec.pliron_like.passes.inline import LARGEST_CALLER, size_of
-from oxidec.pliron_like.passes.promote_slots import demote
 
 _ORDINARY_OPS, _ORDINARY_ROUNDS = 640, 17
 _ARRAY_OPS = 4_000
 _LARGEST_ARRAY = 1024
 """In bytes: all the registers that a thread can have."""
 
-_Round = dict[Block, list[Edge]]
-"""The blocks that one round reaches, each with the edges by which it may leave."""
-
 
 def unroll_loops(function: mir.Function) -> bool:
     """Unrolls no loop around one that it has unrolled. Leaves slots for `promote_slots`."""
     forest = LoopForest(Dominators(function.body))
     room = LARGEST_CALLER - size_of(function) if forest.loops else 0
-    plans: list[tuple[Loop, list[_Round]]] = []
+    plans: list[tuple[Loop, list[Round]]] = []
     busy: set[Loop | None] = set()
     for loop in forest.loops:
         if loop not in busy and (trace := _trace(loop, forest, room)):
@@ -41,9 +38,7 @@ def unroll_loops(function: mir.Function) -> bool:
         if loop in busy:
             busy.add(loop.parent)
     for loop, _ in plans:
-        for block in loop.blocks:
-            for value in [*block.arguments, *(v for op in block for v in op.results)]:
-                demote(value, block, loop.blocks)
+        copy_loops.isolate(loop)
     for loop, rounds in plans:
         _lay_out(loop, rounds, forest)
     return bool(plans)
@@ -54,9 +49,8 @@ def _budget(loop: Loop, forest: LoopForest) -> tuple[int, int]:
     ops = [op for block in loop.blocks for op in block]
     if not all(map(can_repeat, ops)):
         return 0, 0
-    for op in ops:
-        if isinstance(op, mir.UnrollHint) and op.block and forest.innermost[op.block] is loop:
-            return LARGEST_CALLER, op.count + 1 if op.count else LARGEST_CALLER
+    for hint in copy_loops.own_hints(loop, forest):
+        return LARGEST_CALLER, hint.count + 1 if hint.count else LARGEST_CALLER
     if any(_indexes_array(op, loop) for op in ops):
         return _ARRAY_OPS, _ARRAY_OPS
     has_inner_loop = any(inner.parent is loop for inner in forest.loops)
@@ -91,12 +85,12 @@ def _agreed(block: Block, edges: list[Edge], known: dict[Value, Value]) -> dict[
     return agreed
 
 
-def _trace(loop: Loop, forest: LoopForest, room: int) -> tuple[list[_Round], int] | None:
+def _trace(loop: Loop, forest: LoopForest, room: int) -> tuple[list[Round], int] | None:
     """Each round, and how many ops they will leave in all."""
     most_ops, most_rounds = _budget(loop, forest)
     entering = [edge for edge in loop.header.incoming if edge not in loop.back_edges]
     state = _agreed(loop.header, entering, {})
-    rounds: list[_Round] = []
+    rounds: list[Round] = []
     size = 0
     while state and len(rounds) < most_rounds:
         known, reached = dict(state), {}
@@ -141,31 +135,16 @@ def _ways_out(terminator: Op, known: dict[Value, Value]) -> list[Edge]:
     return list(terminator.edges)
 
 
-def _lay_out(loop: Loop, rounds: list[_Round], forest: LoopForest) -> None:
-    region, header = loop.header.region, loop.header
-    headers = [region.add_block(a.type for a in header.arguments) for _ in rounds]
-    for edge in [edge for edge in header.incoming if edge.source not in loop.blocks]:
-        edge.redirect(headers[0], edge.operands)
-    for number, reached in enumerate(rounds):
-        cloner = Cloner(region)
-        cloner.blocks = {edge.target: edge.target for edge in loop.exits()}
-        for block in reached:
-            is_header = block is header
-            copy = (
-                headers[number] if is_header else region.add_block(a.type for a in block.arguments)
-            )
-            cloner.values.update(zip(block.arguments, copy.arguments, strict=True))
-            cloner.blocks[block] = copy
-        copies = {block: cloner.blocks[block] for block in reached}
-        cloner.blocks[header] = headers[min(number + 1, len(rounds) - 1)]
-        for block, edges in reached.items():
-            is_own = forest.innermost[block] is loop
-            for op in block:
-                if len(edges) == 1 and op is block.last:
-                    b = mir.FunctionBuilder(copies[block], op.location)
-                    b.jump(cloner.blocks[edges[0].target], cloner.mapped(edges[0].operands))
-                elif not (is_own and isinstance(op, mir.UnrollHint)):
-                    cloner.clone_op(op, copies[block], None)
+def _lay_out(loop: Loop, rounds: list[Round], forest: LoopForest) -> None:
+    for hint in copy_loops.own_hints(loop, forest):
+        hint.erase()
+    headers = [copy_loops.new_header(loop) for _ in rounds]
+    copy_loops.enter_at(loop, headers[0])
+    for reached, header, following in zip(
+        rounds, headers, [*headers[1:], loop.header], strict=True
+    ):
+        copy_loops.copy_round(loop, reached, header, following)
     for block in loop.blocks:
         block.clear()
+    region = loop.header.region
     region.blocks = [block for block in region.blocks if block not in loop.blocks]

@@ -226,6 +226,7 @@ _INSTRUCTIONS: dict[type[Op], Callable[[_FunctionWriter, Any], str]] = {
     llvm.Binary: _binary,
     llvm.Compare: _binary,
     llvm.Negate: lambda w, op: f"fneg {w.typed(op.source)}",
+    llvm.Freeze: lambda w, op: f"freeze {w.typed(op.source)}",
     llvm.Cast: lambda w, op: f"{op.opcode} {w.typed(op.source)} to {type_text(op.type)}",
     llvm.Select: lambda w, op: f"select {w.typed(*op.operands)}",
     llvm.ExtractValue: _part,

@@ -86,6 +86,7 @@ def common_rules(*, fuses: bool, has_scopes: bool) -> dict[type[Op], Rule]:
         mir.Join: _join,
         mir.WithOverflow: _with_overflow,
         mir.FNeg: lambda b, op: [b.value(llvm.Negate(op.source))],
+        mir.Freeze: lambda b, op: [b.value(llvm.Freeze(op.source))],
         mir.Select: lambda b, op: [b.value(llvm.Select(*op.operands))],
         mir.Slot: lambda b, op: [b.value(llvm.Alloca(op.size, op.align))],
         mir.AddressOf: lambda b, op: [b.value(llvm.AddressOf(op.symbol.name))],

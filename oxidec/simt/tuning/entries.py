@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Container, Iterable
 from functools import partial
 
 from oxidec.bundle.manifest import FAST_LIMIT, Check
@@ -22,10 +23,12 @@ from oxidec.pliron_like.passes.narrow import narrow_integers
 from oxidec.pliron_like.passes.pipeline import tidy, unroll_fully
 from oxidec.pliron_like.passes.prove_checks import prove_checks
 from oxidec.pliron_like.passes.unpack_bits import unpack_bits
+from oxidec.pliron_like.passes.unroll_strides import unroll_strides
 from oxidec.simt.tuning import merge
 from oxidec.simt.tuning.coalesce import coalesce, root_of
-from oxidec.simt.tuning.guards import Guard
+from oxidec.simt.tuning.guards import Guard, may_meet
 from oxidec.simt.tuning.lanes import Divergence, NotMerged, run_in_step
+from oxidec.simt.tuning.loop_guards import guard_loops
 from oxidec.simt.tuning.promises import (
     Promises,
     Signature,
@@ -121,13 +124,13 @@ def _versioned(
     kernel: gpu.Kernel, signature: Signature | None, promises: Promises | None
 ) -> tuple[Entry, int]:
     """Also gives the number of wide accesses. Uses `kernel` up."""
-    ops = [op for function in CallGraph([kernel]).functions() for op in function.body.ops()]
+    ops = _ops(kernel)
     inner, guard = kernel, None
     may_copy = not any(isinstance(op, gpu.Barrier) and op.scope == "grid" for op in ops)
     if may_copy and _check_cost(kernel) >= _CHECKS_WORTH_A_COPY:
         inner = clone_function(kernel)
         # Threads that meet must all be in one copy.
-        guard = Guard(inner, whole_block=any(map(_may_meet, ops)))
+        guard = Guard(inner, whole_block=any(map(may_meet, ops)))
         guard.settle()
         if _unroll(inner, signature) and _check_cost(inner):
             guard.settle()
@@ -137,8 +140,11 @@ def _versioned(
     if guard and _check_cost(kernel) - _check_cost(inner) < _CHECKS_WORTH_A_COPY:
         inner, guard = kernel, None
     widened = coalesce(inner, signature, promises) if signature and promises else 0
+    hoisted = guard_loops(inner)
+    checks = _checks(inner, kernel, hoisted)
     _narrow(*dict.fromkeys((inner, kernel)))
-    checks = _checks(inner, kernel)
+    if unroll_strides(inner):
+        tidy(inner)
     if guard is None:
         return Entry(kernel, checks, promises), widened
     entry, b = _new_entry(kernel)
@@ -147,10 +153,6 @@ def _versioned(
     b.call(kernel, given)
     b.ret()
     return Entry(_flattened(entry), checks, promises), widened
-
-
-def _may_meet(op: Op) -> bool:
-    return op.is_convergent() or (isinstance(op, gpu.Instruction) and not op.spec.pure)
 
 
 def _merged(kernel: gpu.Kernel, signature: Signature) -> Entry:
@@ -175,10 +177,13 @@ def _merged(kernel: gpu.Kernel, signature: Signature) -> Entry:
             break
     while flatten_branches(inner):
         tidy(inner)
-    in_step = run_in_step(inner, lanes, frozenset(guard.agree(Divergence(inner).varying)))
+    varying = Divergence(inner).varying
+    in_step = run_in_step(inner, lanes, frozenset(guard.agree(varying)))
     tidy(in_step)
     coalesce(in_step, signature, promises)
-    if _traffic(in_step) > _MOST_TRAFFIC * lanes * _traffic(inner) or not promises.multiples:
+    shared = _traffic(inner, varying)
+    apart = lanes * (_traffic(inner) - shared)
+    if _traffic(in_step) - shared > _MOST_TRAFFIC * apart or not promises.multiples:
         raise NotMerged("neighbouring threads do not reach neighbouring elements together")
     promises.least_threads = lanes * _BUSY_THREADS[bool(_loops(in_step).loops)]
     body = merge.one_lane(plain, lanes)
@@ -266,28 +271,32 @@ def _check_cost(kernel: gpu.Kernel) -> int:
     return sum(often for block, often in pairs if passing_outcome(block, returning) is not None)
 
 
-def _traffic(kernel: gpu.Kernel) -> int:
+def _traffic(kernel: gpu.Kernel, ignored: Container[Value] = ()) -> int:
+    """Accesses to the parameters' memory, other than at the `ignored` addresses."""
     return sum(
         often
         for block, often in _frequencies(kernel).items()
         for op in block
         if isinstance(op, (mir.Load, mir.Store, mir.Copy))
+        and op.operands[0] not in ignored
         and not isinstance(root_of(op.operands[0]).producer, (mir.Slot, mir.AddressOf))
     )
 
 
-def _checks(usual: gpu.Kernel, fallback: gpu.Kernel) -> tuple[Check, ...]:
-    in_place = _panics(usual)
+def _checks(
+    usual: gpu.Kernel, fallback: gpu.Kernel, hoisted: Iterable[Op] = ()
+) -> tuple[Check, ...]:
+    in_place = _panics(_ops(usual)) - _panics(hoisted)
     return tuple(
-        Check(*site, site not in in_place) for site in sorted(in_place | _panics(fallback))
+        Check(*site, site not in in_place) for site in sorted(in_place | _panics(_ops(fallback)))
     )
 
 
-def _panics(kernel: gpu.Kernel) -> set[tuple[str, int, int, str]]:
-    found = set()
-    for function in CallGraph([kernel]).functions():
-        for op in function.body.ops():
-            if isinstance(op, gpu.Panic):
-                span = user_span((op.place.producer or op).location)
-                found.add((span.file.stable_name, *span.file.position(span.lo), op.template))
-    return found
+def _ops(kernel: gpu.Kernel) -> list[Op]:
+    return [op for function in CallGraph([kernel]).functions() for op in function.body.ops()]
+
+
+def _panics(ops: Iterable[Op]) -> set[tuple[str, int, int, str]]:
+    panics = (op for op in ops if isinstance(op, gpu.Panic))
+    places = ((user_span((op.place.producer or op).location), op.template) for op in panics)
+    return {(span.file.stable_name, *span.file.position(span.lo), text) for span, text in places}

@@ -8,6 +8,7 @@ from spans, and where it fails the caller runs the code as it was.
 from __future__ import annotations
 
 from oxidec.pliron_like.analysis.exits import passing_outcome, returning_blocks
+from oxidec.pliron_like.analysis.ranges import Ranges
 from oxidec.pliron_like.core.ir import Block, Op
 from oxidec.pliron_like.core.types import I1, I32
 from oxidec.pliron_like.core.values import FALSE, TRUE, Constant, Value, constant
@@ -49,7 +50,7 @@ class Guard:
             settled = [
                 (value, outcome)
                 for value, outcome in outcomes.items()
-                if outcome is not None and self._require(self._always(value, outcome, spans))
+                if outcome is not None and self._require(always(self._b, value, outcome, spans))
             ]
             if not settled:
                 return
@@ -66,7 +67,7 @@ class Guard:
             sides = [span for value in op.operands if (span := spans.at(value, op.block))]
             is_tight = len(sides) == 2 and all(_is_near(side.extent) for side in sides)
             if is_tight and sum(side.reach == TRAVELS for side in sides) == 1:
-                ways = [self._always(op.value, outcome, spans) for outcome in (True, False)]
+                ways = [always(self._b, op.value, outcome, spans) for outcome in (True, False)]
                 if self._require(self._b.fold(mir.Or(*ways))):
                     agreed.add(op)
         return set(agreed)
@@ -84,7 +85,7 @@ class Guard:
         }
         if self._lanes > 1:
             known[own[-1]] = Span(constant(I32, 0), constant(I32, self._lanes - 1), reach=LOCAL)
-        return Spans(self._body, self._b, known, self._whole_block)
+        return Spans(self._body, self._b, Ranges(self._body), known, whole_block=self._whole_block)
 
     def _require(self, condition: Value) -> bool:
         if condition is not FALSE:
@@ -107,24 +108,30 @@ class Guard:
                     outcomes[part] = outcome if is_wanted else None
         return outcomes
 
-    def _always(self, condition: Value, outcome: bool, spans: Spans) -> Value:
-        """A test that `condition` will have this outcome each time that it is computed."""
-        b, test = self._b, condition.producer
-        if (whole := spans.of(condition)) and whole.is_exact and not whole.inside:
-            return b.all(whole.holds, b.fold(mir.Xor(whole.first, FALSE if outcome else TRUE)))
-        if not isinstance(test, mir.ICmp) or test.block is None:
-            return FALSE
-        predicate, *sides = comparison(test, outcome)
-        low, high = (spans.at(side, test.block) for side in sides)
-        if low is None or high is None or predicate == "eq":
-            return FALSE
-        if predicate == "ne":
-            width, fits = b.checked("uadd", low.extent, high.extent)
-            gap = b.fold(mir.Sub(b.fold(mir.Add(high.first, high.extent)), low.first))
-            return b.all(low.holds, high.holds, fits, b.fold(mir.ICmp("ugt", gap, width)))
-        top, low_holds = b.last(low, signed=predicate[0] == "s")
-        high_holds = b.last(high, signed=predicate[0] == "s")[1]
-        return b.all(low_holds, high_holds, b.fold(mir.ICmp(predicate, top, high.first)))
+
+def always(b: GuardBuilder, condition: Value, outcome: bool, spans: Spans) -> Value:
+    """A test that `condition` will have this outcome each time that it is computed."""
+    test = condition.producer
+    if (whole := spans.of(condition)) and whole.is_exact and not whole.inside:
+        return b.all(whole.holds, b.fold(mir.Xor(whole.first, FALSE if outcome else TRUE)))
+    if not isinstance(test, mir.ICmp) or test.block is None:
+        return FALSE
+    predicate, *sides = comparison(test, outcome)
+    low, high = (spans.at(side, test.block) for side in sides)
+    if low is None or high is None or predicate == "eq":
+        return FALSE
+    if predicate == "ne":
+        width, fits = b.checked("uadd", low.extent, high.extent)
+        gap = b.fold(mir.Sub(b.fold(mir.Add(high.first, high.extent)), low.first))
+        return b.all(low.holds, high.holds, fits, b.fold(mir.ICmp("ugt", gap, width)))
+    top, low_holds = b.last(low, signed=predicate[0] == "s")
+    high_holds = b.last(high, signed=predicate[0] == "s")[1]
+    return b.all(low_holds, high_holds, b.fold(mir.ICmp(predicate, top, high.first)))
+
+
+def may_meet(op: Op) -> bool:
+    """Threads that reach such an op together must all be in one copy of it."""
+    return op.is_convergent() or (isinstance(op, gpu.Instruction) and not op.spec.pure)
 
 
 def _decides(test: mir.ICmp) -> bool:

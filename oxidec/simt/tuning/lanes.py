@@ -12,10 +12,11 @@ Each lane keeps its own order of effects, so the result is one that the threads 
 from __future__ import annotations
 
 from oxidec.pliron_like.analysis.exits import joins, returning_blocks
+from oxidec.pliron_like.analysis.loops import home_of
 from oxidec.pliron_like.core.dominators import reverse_postorder
 from oxidec.pliron_like.core.ir import Block, Edge, Op
 from oxidec.pliron_like.core.types import I32
-from oxidec.pliron_like.core.values import BlockArgument, Value, constant
+from oxidec.pliron_like.core.values import Value, constant
 from oxidec.pliron_like.dialects import cf, gpu, mir
 from oxidec.pliron_like.passes.clone import Cloner
 
@@ -75,14 +76,8 @@ class Divergence:
         edges = [edge for edge in join.incoming if edge.source is block or edge.source in blocks]
         for position, argument in enumerate(join.arguments):
             first, *others = dict.fromkeys(edge.operands[position] for edge in edges)
-            if others or _home(first) in blocks:
+            if others or home_of(first) in blocks:
                 self.varying.add(argument)
-
-
-def _home(value: Value) -> Block | None:
-    if isinstance(value, BlockArgument):
-        return value.block
-    return value.producer.block if value.producer else None
 
 
 def _keep_one_return(body: gpu.Kernel) -> None:

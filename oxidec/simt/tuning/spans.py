@@ -1,4 +1,4 @@
-"""Writes code that, at a kernel's start, bounds what a value will be.
+"""Writes code that, at the start of a kernel or a loop, bounds what a value will be.
 
 A span says that a value stays within `first + 0 ..= first + extent`, modulo its type's range, in
 every round of the counted loops around it and in every thread that the guard speaks for. Wrapping
@@ -11,6 +11,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import Any, Literal
 
+from oxidec.pliron_like.analysis.loops import Loop
 from oxidec.pliron_like.analysis.ranges import Counter, Ranges
 from oxidec.pliron_like.core.ir import Block, Op
 from oxidec.pliron_like.core.types import I32, Type
@@ -84,10 +85,19 @@ class GuardBuilder(mir.FunctionBuilder):
 
 class Spans:
     def __init__(
-        self, kernel: gpu.Kernel, builder: GuardBuilder, given: dict[Value, Span], whole_block: bool
+        self,
+        kernel: gpu.Kernel,
+        builder: GuardBuilder,
+        ranges: Ranges,
+        given: dict[Value, Span],
+        *,
+        whole_block: bool = False,
+        around: Loop | None = None,
     ) -> None:
-        """`given` has the parameters. With `whole_block`, no span depends on the thread."""
-        self.ranges = Ranges(kernel)
+        """`given` has the parameters. With `whole_block`, no span depends on the thread. If the
+        code goes just before the loop `around`, it can use any value from outside that.
+        """
+        self.ranges, self._around = ranges, around
         self._kernel, self._b, self._whole_block = kernel, builder, whole_block
         self._known: dict[Value, Span | None] = dict(given)
 
@@ -98,7 +108,7 @@ class Spans:
     def of(self, value: Value) -> Span | None:
         if value.type.kind != "integer":
             return None
-        if isinstance(value, Constant):
+        if isinstance(value, Constant) or (self._around and not self._around.defines(value)):
             return Span(value, constant(value.type, 0))
         if value not in self._known:
             self._known[value] = None
@@ -107,8 +117,9 @@ class Spans:
         return self._known[value]
 
     def _static(self, value: Value) -> Span | None:
+        """Only a bound that the code itself imposes: data seldom fills its type's range."""
         largest = self.ranges.largest(value)
-        if largest > 0xFFFF or largest == value.type.mask:
+        if largest > 0xFFFF or not isinstance(value.producer, (mir.And, mir.URem)):
             return None
         return Span(constant(value.type, 0), constant(value.type, largest), reach=LOCAL)
 

@@ -244,6 +244,13 @@ class Select(Op, name="mir.select", traits=PURE):
     value: Value = result(like="if_true")
 
 
+class Freeze(Op, name="mir.freeze", traits=PURE):
+    """Its source; or if that came from unwritten memory, some value that is safe to branch on."""
+
+    source: Value = operand()
+    value: Value = result(like="source")
+
+
 class Cast(Op, traits=PURE):
     source: Value = operand()
     type: Type = attribute()

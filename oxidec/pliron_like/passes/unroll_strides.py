@@ -1,0 +1,74 @@
+"""Runs a short loop with a long stride several rounds at a time, so that its loads overlap.
+
+LLVM does this only where it can count the rounds cheaply, which for a grid's stride it cannot:
+
+    while i < n && n - i > 3 * step { body; body; body; body }    while i < n { body }
+"""
+
+from __future__ import annotations
+
+from oxidec.pliron_like.analysis.loops import Loop, LoopForest
+from oxidec.pliron_like.analysis.ranges import Counter, counters
+from oxidec.pliron_like.core.dominators import Dominators
+from oxidec.pliron_like.core.ir import Edge
+from oxidec.pliron_like.core.values import FALSE, TRUE, BlockArgument, Value, constant
+from oxidec.pliron_like.dialects import cf, mir
+from oxidec.pliron_like.passes import copy_loops
+from oxidec.pliron_like.passes.clone import can_repeat
+from oxidec.pliron_like.passes.promote_slots import promote_slots
+
+_ROUNDS = 4
+_LARGEST_BODY = 40
+
+
+def unroll_strides(function: mir.Function) -> bool:
+    forest = LoopForest(Dominators(function.body))
+    plans = [
+        (forest.innermost[value.block], value, counter)
+        for value, counter in counters(forest).items()
+        if isinstance(value, BlockArgument)
+        and _gains(forest.innermost[value.block], counter, forest)
+    ]
+    for loop, value, counter in plans:
+        copy_loops.isolate(loop)
+        _unroll(loop, value, counter)
+    if plans:
+        promote_slots(function)
+    return bool(plans)
+
+
+def _gains(loop: Loop, counter: Counter, forest: LoopForest) -> bool:
+    ops = [op for block in loop.blocks for op in block]
+    return (
+        len(ops) <= _LARGEST_BODY
+        and counter.step is not constant(counter.step.type, 1)
+        and not (loop.defines(counter.step) or loop.defines(counter.limit))
+        and all(forest.innermost[block] is loop for block in loop.blocks)
+        and any(isinstance(op, mir.Load) for op in ops)
+        and all(can_repeat(op) and not op.is_convergent() for op in ops)
+        and not any(isinstance(op, (mir.UnrollHint, mir.Call)) for op in ops)
+    )
+
+
+def _unroll(loop: Loop, value: BlockArgument, counter: Counter) -> None:
+    branch = loop.header.terminator
+    test = branch.operands[0].producer
+    assert isinstance(test, mir.ICmp)
+    # An earlier loop's values may have come to this one through a slot since it was surveyed.
+    step = loop.back_edges[0].operands[loop.header.arguments.index(value)].producer
+    if step is None or loop.defines(step.operands[1]) or loop.defines(test.rhs):
+        return
+    top, *headers = (copy_loops.new_header(loop) for _ in range(_ROUNDS + 1))
+    copy_loops.enter_at(loop, top)
+    reached = copy_loops.whole_round(loop) | {loop.header: [branch.edges[0]]}
+    for header, following in zip(headers, [*headers[1:], top], strict=True):
+        copy_loops.copy_round(loop, reached, header, following)
+    b, position = mir.FunctionBuilder(top, branch.location), loop.header.arguments.index(value)
+    now: Value = top.arguments[position]
+    ahead = b.emit(mir.WithOverflow("umul", counter.step, constant(now.type, _ROUNDS - 1)))
+    has_room = b.value(mir.ICmp("ugt", b.value(mir.Sub(counter.limit, now)), ahead.value))
+    is_true = b.value(mir.And(has_room, b.value(mir.Xor(ahead.overflowed, TRUE))))
+    goes_on = b.value(mir.Select(b.value(test.copy([now, counter.limit])), is_true, FALSE))
+    b.emit(cf.Branch(goes_on, Edge(headers[0], top.arguments), Edge(loop.header, top.arguments)))
+    copy_loops.keep_rolled(top)
+    copy_loops.keep_rolled(loop.header)
