@@ -8,12 +8,12 @@ from oxidec.pliron_like.core.values import constant, float_constant
 from oxidec.pliron_like.dialects import mir, tile
 
 
-def product(c, a, b, shape, format, *, b_is_transposed=False):
+def product(c, a, b, shape, format, *, b_is_transposed=False, total=None):
     """`c = a @ b`. Gives the program and its grid."""
     p, (rows, columns, depth) = Program(), shape
     out, lhs, rhs = p.tensor(c, "exclusive"), p.tensor(a), p.tensor(b)
     row, column = p.block_id(0), p.block_id(1)
-    total = F32 if c.itemsize == 2 else element_of(c.dtype)
+    total = total or (F32 if c.itemsize == 2 else element_of(c.dtype))
 
     def step(k, sums):
         left = p.load_tile(lhs, (rows, depth), [row, k])
@@ -26,7 +26,7 @@ def product(c, a, b, shape, format, *, b_is_transposed=False):
 
     zeros = p.splat(constant(total, 0), (rows, columns))
     (sums,) = p.loop(0, p.tiles_along(lhs, 1, depth), [zeros], step)
-    if c.itemsize == 2:
+    if total is not element_of(c.dtype):
         sums = p.cast(mir.FloatCast, sums, element_of(c.dtype))
     p.store_tile(out, sums, [row, column])
     return p, (-(-c.shape[0] // rows), -(-c.shape[1] // columns))

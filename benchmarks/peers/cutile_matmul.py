@@ -1,4 +1,4 @@
-"""A matrix product for NVIDIA's own tile compiler. Run with a folder, it writes Hopper cubins there.
+"""A matrix product for the tile compiler of NVIDIA. Given a folder, it writes Hopper cubins there.
 
 It needs `cuda-tile[tileiras]` but no GPU, so the cubins can be made on another machine.
 """

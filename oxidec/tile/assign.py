@@ -69,6 +69,8 @@ class Homes:
         self._sum_layout = sum_layout
         self._blocks = reverse_postorder(kernel.body)
         self._adopted: dict[Value, Layout] = {}
+        self._converted_early: dict[Value, Layout] = {}
+        """Results that are wider than their operands, which are the cheaper to move."""
         self._found: dict[Value, _Preference] = {}
         self._flow_forwards()
         for block in reversed(self._blocks):
@@ -136,6 +138,8 @@ class Homes:
         if isinstance(op, tile.Access):
             own = self._for_access(op)
             return _Preference(_LOADED, self._adopted.get(value, own.layout), own.size, own.sector)
+        if value in self._converted_early:
+            return _Preference(_COMBINED, self._converted_early[value])
         best = self._strongest(op.operands)
         if isinstance(op, (tile.Combining, tile.Extract)):
             layout = self.any_for(op.source)
@@ -169,9 +173,13 @@ class Homes:
     def _demand(self, value: Value, layout: Layout) -> None:
         """The first demand that a tile can meet is the one that it adopts."""
         own, op = self._found.get(value), value.producer
-        if value in self._adopted or (own and own.strength > _LOADED):
+        is_firm = own is not None and own.strength > _LOADED
+        if value in self._adopted or (is_firm and not isinstance(value, BlockArgument)):
             return
+        layout = own.layout if own and is_firm else layout
         if own and tile.type_of(value).count > self._threads and not own.tolerates(layout):
+            if isinstance(op, tile.Map) and _widens(op) and len(value.users) == 1:
+                self._converted_early[value] = layout
             return
         self._adopted[value] = layout
         if isinstance(value, BlockArgument):
@@ -185,6 +193,11 @@ class Homes:
 def _passed_to(argument: BlockArgument) -> list[Value]:
     position = argument.block.arguments.index(argument)
     return [edge.operands[position] for edge in argument.block.incoming]
+
+
+def _widens(op: tile.Map) -> bool:
+    sizes = (tile.type_of(value).element.size for value in op.arguments if tile.is_tile(value))
+    return sum(sizes) < op.type.element.size
 
 
 def _may_read_memory(op: tile.Map) -> bool:

@@ -22,10 +22,11 @@ from oxidec.tile.emit.ptx import HopperMachine
 from oxidec.tile.emit.scalars import word
 from oxidec.tile.hazards import Hazards
 from oxidec.tile.layout import Fragment, Layout, axis_masks, bits_of, register_mask, subsets
+from oxidec.tile.loops import split_edge
 from oxidec.tile.mma import warp, warpgroup
 from oxidec.tile.mma.operands import Operand, Staged, stage, takes_registers
 from oxidec.tile.mma.plan import SIDES, Product, Side
-from oxidec.tile.pipeline.roles import Fetch, Finish, split_edge
+from oxidec.tile.pipeline.roles import Fetch, Finish
 from oxidec.tile.pipeline.turns import EndTurn
 from oxidec.tile.prologue import Prologue
 from oxidec.tile.registers import Registers, call

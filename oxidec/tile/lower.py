@@ -85,7 +85,7 @@ def _lower(
         plan_pipeline(kernel, products, assumptions, threads, target) if may_pipeline else None
     )
     if pipeline:
-        pipeline.overlapped = overlap_products(kernel, products.values(), pipeline)
+        pipeline.overlapped = overlap_products(products.values(), pipeline)
         pipeline.turn_starters = plan_turns(kernel, products, pipeline)
     m = _machine(target)(module, kernel.body.entry, kernel.location)
     prologue = Prologue(m, kernel, threads, pipeline)

@@ -96,6 +96,15 @@ def test_a_batch_with_half_precision_sums(place):
     np.testing.assert_array_equal(c, a @ b + 1)
 
 
+def test_a_loop_rounds_its_half_precision_sums_once(place):
+    a, b = (laid_out(np.full(shape, 3, np.float16)) for shape in [(64, 1040), (1040, 16)])
+    a[:, ::16] = 2
+    c = laid_out(np.zeros((64, 16), np.float16))
+    program, grid = product(c, a, b, (64, 16, 16), "f16", total=F16)
+    program.run(grid, *place)
+    assert (c == np.float16(65 * 141)).all()
+
+
 def test_rings_stay_in_step_through_nested_loops_and_skipped_trips(place):
     rng, p = np.random.default_rng(2), Program()
     a, b = (laid_out(small_numbers(rng, shape, np.float16)) for shape in [(192, 160), (160, 32)])

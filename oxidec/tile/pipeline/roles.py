@@ -4,15 +4,15 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 
-from oxidec.pliron_like.analysis.loops import Loop, LoopForest
-from oxidec.pliron_like.core.dominators import Dominators
+from oxidec.pliron_like.analysis.loops import Loop
 from oxidec.pliron_like.core.fields import PURE, attribute, operand, result
 from oxidec.pliron_like.core.ir import Block, Edge, Op
-from oxidec.pliron_like.core.values import BlockArgument, User, Value
+from oxidec.pliron_like.core.values import Value
 from oxidec.pliron_like.dialects import cf, gpu, mir, tile
 from oxidec.pliron_like.passes.clone import Cloner
 from oxidec.pliron_like.passes.dead_code import remove_dead_code
 from oxidec.tile import views
+from oxidec.tile.loops import accumulating_loop, block_of, split_edge
 from oxidec.tile.mma.plan import Product
 from oxidec.tile.pipeline.plan import Feed, Pipeline
 
@@ -38,37 +38,18 @@ def feeds_of(product: Product, pipeline: Pipeline) -> list[Feed | None]:
     return [pipeline.feeds.get(views.underlying(value)[0]) for value in product.op.operands[:2]]
 
 
-def overlap_products(
-    kernel: gpu.Kernel, products: Iterable[Product], pipeline: Pipeline
-) -> list[Product]:
+def overlap_products(products: Iterable[Product], pipeline: Pipeline) -> list[Product]:
     """Those whose sums nothing reads until their loop ends, where each is given a `Finish`."""
     found = []
     for product in products:
-        assert product.op.block is not None
-        loop = LoopForest(Dominators(kernel.body)).innermost.get(product.op.block)
-        if loop is None or product.unit != "warpgroup" or not _only_accumulates(product.op, loop):
+        loop = accumulating_loop(product.op)
+        if loop is None or product.unit != "warpgroup":
             continue
         exits = [edge for edge in loop.exits() if not _is_left_to_producers(edge, pipeline)]
         if len(exits) == 1 and all(_can_wait(feed, loop) for feed in feeds_of(product, pipeline)):
             _finish_on(exits[0], product, loop)
             found.append(product)
     return found
-
-
-def _block_of(user: User) -> Block | None:
-    return user.source if isinstance(user, Edge) else getattr(user, "block", None)
-
-
-def _only_accumulates(op: tile.Mma, loop: Loop) -> bool:
-    sums = op.addend
-    if not isinstance(sums, BlockArgument) or sums.block is not loop.header:
-        return False
-    position = loop.header.arguments.index(sums)
-    if any(edge.operands[position] is not op.value for edge in loop.back_edges):
-        return False
-    exits = loop.exits()
-    inside = [user for user in sums.users if _block_of(user) in loop.blocks and user not in exits]
-    return inside == [op] and op.value.users == dict.fromkeys(loop.back_edges, 1)
 
 
 def _passing_edge(check: Op) -> Edge | None:
@@ -104,17 +85,10 @@ def _can_wait(feed: Feed | None, loop: Loop) -> bool:
 def _finish_on(exit: Edge, product: Product, loop: Loop) -> None:
     block = split_edge(exit)
     sums = product.op.addend
-    later = [user for user in sums.users if _block_of(user) not in loop.blocks]
+    later = [user for user in sums.users if block_of(user) not in loop.blocks]
     finished = mir.FunctionBuilder.before(block.terminator).value(Finish(sums, product))
     for user in later:
         user.set_operands([finished if value is sums else value for value in user.operands])
-
-
-def split_edge(edge: Edge) -> Block:
-    block = edge.target.region.add_block()
-    mir.FunctionBuilder(block, edge.owner.location).jump(edge.target, edge.operands)
-    edge.redirect(block, [])
-    return block
 
 
 def add_producers(kernel: gpu.Kernel, pipeline: Pipeline) -> list[Block]:

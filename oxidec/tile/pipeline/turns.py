@@ -17,9 +17,9 @@ from oxidec.pliron_like.dialects import gpu, mir, tile
 from oxidec.tile.emit.machine import Team
 from oxidec.tile.emit.ptx import Assembly, HopperMachine
 from oxidec.tile.emit.scalars import Variable
+from oxidec.tile.loops import split_edge
 from oxidec.tile.mma.plan import Product
 from oxidec.tile.pipeline.plan import Pipeline
-from oxidec.tile.pipeline.roles import split_edge
 
 _FIRST_BARRIER = 2
 
