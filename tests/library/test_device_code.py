@@ -29,7 +29,7 @@ TWINS = {
         counted("s += x[i] * i as f32;"),
     ),
     "filtered": (
-        "s = x.iter().filter(|v| **v > 0.0).fold(s, |s, v| s + v);",
+        "s = x.iter().filter(|v| **v > 0.0).sum();",
         counted("if x[i] > 0.0 { s += x[i]; }"),
     ),
 }

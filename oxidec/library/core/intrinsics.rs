@@ -10,6 +10,8 @@
 #[intrinsic] pub const fn align_of_val<T: ?Sized>(value: *const T) -> usize;
 #[intrinsic] pub const fn needs_drop<T: ?Sized>() -> bool;
 #[intrinsic] pub const fn type_name<T: ?Sized>() -> &'static str;
+/// A constant needs no answer, since the evaluator refuses such a value itself.
+#[intrinsic] pub const fn is_uninhabited<T>() -> bool { false }
 #[intrinsic] pub fn type_id<T: ?Sized>() -> u64;
 /// The declared discriminant of an enum's variant, and 0 for any other type.
 #[intrinsic] pub const fn discriminant_value<T>(value: &T) -> i128;

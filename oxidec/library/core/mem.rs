@@ -107,6 +107,13 @@ impl<T: ?Sized> DerefMut for ManuallyDrop<T> {
     fn deref_mut(&mut self) -> &mut T { &mut self.value }
 }
 
+#[inline]
+const fn assert_inhabited<T>() {
+    if intrinsics::is_uninhabited::<T>() {
+        panic!("attempted to instantiate uninhabited type `{}`", crate::any::type_name::<T>())
+    }
+}
+
 #[repr(transparent)]
 pub union MaybeUninit<T> {
     nothing: (),
@@ -152,13 +159,19 @@ impl<T> MaybeUninit<T> {
     pub const fn as_mut_ptr(&mut self) -> *mut T { self as *mut Self as *mut T }
 
     #[inline]
-    pub const unsafe fn assume_init(self) -> T { ManuallyDrop::into_inner(unsafe { self.value }) }
+    pub const unsafe fn assume_init(self) -> T {
+        assert_inhabited::<T>();
+        ManuallyDrop::into_inner(unsafe { self.value })
+    }
 
     #[inline]
-    pub const unsafe fn assume_init_read(&self) -> T { unsafe { intrinsics::read(self.as_ptr()) } }
+    pub const unsafe fn assume_init_read(&self) -> T { unsafe { intrinsics::read(self.assume_init_ref()) } }
 
     #[inline]
-    pub const unsafe fn assume_init_ref(&self) -> &T { unsafe { &*self.as_ptr() } }
+    pub const unsafe fn assume_init_ref(&self) -> &T {
+        assert_inhabited::<T>();
+        unsafe { &*self.as_ptr() }
+    }
 
     #[inline]
     pub const unsafe fn assume_init_mut(&mut self) -> &mut T { unsafe { &mut *self.as_mut_ptr() } }

@@ -57,6 +57,7 @@ INTRINSICS: dict[str, Intrinsic] = {
         call.builder, call.shape.layout, call.pointee(0).metadata
     ),
     "needs_drop": lambda call: constant(I1, drop_glue(call.ty) is not None),
+    "is_uninhabited": lambda call: constant(I1, call.shape.layout.is_uninhabited),
     "type_name": _type_name,
     "type_id": _type_id,
     "caller_location": _caller_location,

@@ -15,6 +15,9 @@ pub trait Step: Copy + PartialOrd {
     /// Overflows as `+` does.
     fn forward_unbounded(self, steps: usize) -> Self;
 
+    /// The next value up or down, and any value at all if there is none.
+    fn wrapping_step(self, is_up: bool) -> Self;
+
     /// The caller knows of a greater value.
     #[inline]
     unsafe fn successor(self) -> Self { unsafe { self.forward(1) } }
@@ -37,6 +40,7 @@ macro_rules! integer_steps {
             #[inline] unsafe fn forward(self, steps: usize) -> Self { intrinsics::wrapping_add(self, steps as $t) }
             #[inline] unsafe fn backward(self, steps: usize) -> Self { intrinsics::wrapping_sub(self, steps as $t) }
             #[inline] unsafe fn successor(self) -> Self { unsafe { intrinsics::unchecked_add(self, 1) } }
+            #[inline] fn wrapping_step(self, is_up: bool) -> Self { intrinsics::wrapping_add(self, if is_up { 1 } else { !0 }) }
             #[inline] #[inherit_overflow_checks]
             fn forward_unbounded(self, steps: usize) -> Self { self + steps as $t }
         }
@@ -59,6 +63,7 @@ fn with_rank(rank: usize) -> char {
 }
 
 impl Step for char {
+    fn wrapping_step(self, is_up: bool) -> char { with_rank(rank(self).saturating_add_signed(if is_up { 1 } else { -1 }).min(rank(char::MAX))) }
     fn steps_to(self, end: char) -> Option<usize> { Some(rank(end) - rank(self)) }
     unsafe fn forward(self, steps: usize) -> char { with_rank(rank(self) + steps) }
     unsafe fn backward(self, steps: usize) -> char { with_rank(rank(self) - steps) }
@@ -174,7 +179,8 @@ impl<A: Step> Iterator for RangeInclusive<A> {
             return None;
         }
         let item = self.start;
-        if item < self.end { self.start = unsafe { item.successor() } } else { self.is_spent = true }
+        self.is_spent = !(item < self.end);
+        (self.start, self.went_back) = (item.wrapping_step(true), false);
         Some(item)
     }
 
@@ -205,7 +211,8 @@ impl<A: Step> DoubleEndedIterator for RangeInclusive<A> {
             return None;
         }
         let item = self.end;
-        if self.start < item { self.end = unsafe { item.backward(1) } } else { self.is_spent = true }
+        self.is_spent = !(self.start < item);
+        (self.end, self.went_back) = (item.wrapping_step(false), true);
         Some(item)
     }
 

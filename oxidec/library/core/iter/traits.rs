@@ -119,16 +119,10 @@ pub trait Product<A = Self>: Sized {
 }
 
 macro_rules! accumulate {
-    ($Trait:ident $method:ident $op:tt from $start:literal: $($t:ident)*) => { $(
+    ($Trait:ident $method:ident $Op:ident $apply:ident from $start:literal: $($t:ident)*) => { $(
         impl $Trait for $t {
-            #[inline] #[inherit_overflow_checks]
-            fn $method<I: Iterator<Item = $t>>(mut items: I) -> $t {
-                let mut total: $t = $start;
-                while let Some(item) = items.next() {
-                    total = total $op item;
-                }
-                total
-            }
+            #[inline]
+            fn $method<I: Iterator<Item = $t>>(items: I) -> $t { items.fold($start, |total: $t, item| crate::ops::$Op::$apply(total, item)) }
         }
         impl<'a> $Trait<&'a $t> for $t {
             #[inline]
@@ -136,8 +130,8 @@ macro_rules! accumulate {
         }
     )* };
 }
-accumulate!(Sum sum + from 0: u8 u16 u32 u64 u128 usize i8 i16 i32 i64 i128 isize);
-accumulate!(Product product * from 1: u8 u16 u32 u64 u128 usize i8 i16 i32 i64 i128 isize);
+accumulate!(Sum sum Add add from 0: u8 u16 u32 u64 u128 usize i8 i16 i32 i64 i128 isize);
+accumulate!(Product product Mul mul from 1: u8 u16 u32 u64 u128 usize i8 i16 i32 i64 i128 isize);
 // Negative zero is the sum's identity: adding it changes no value, not even a zero's sign.
-accumulate!(Sum sum + from -0.0: f16 f32 f64);
-accumulate!(Product product * from 1.0: f16 f32 f64);
+accumulate!(Sum sum Add add from -0.0: f16 f32 f64);
+accumulate!(Product product Mul mul from 1.0: f16 f32 f64);

@@ -17,6 +17,12 @@ impl<B, I: Iterator, F: FnMut(I::Item) -> B> Iterator for Map<I, F> {
         if let Some(item) = self.inner.next() { Some((self.f)(item)) } else { None }
     }
     #[inline] fn size_hint(&self) -> Hint { self.inner.size_hint() }
+
+    #[inline]
+    fn fold<C, G: FnMut(C, B) -> C>(self, start: C, mut g: G) -> C {
+        let mut f = self.f;
+        self.inner.fold(start, |total, item| g(total, f(item)))
+    }
 }
 impl<B, I: DoubleEndedIterator, F: FnMut(I::Item) -> B> DoubleEndedIterator for Map<I, F> {
     #[inline]
@@ -166,6 +172,8 @@ macro_rules! by_value {
             type Item = T;
             #[inline] fn next(&mut self) -> Option<T> { self.inner.next().$method() }
             #[inline] fn size_hint(&self) -> Hint { self.inner.size_hint() }
+            #[inline]
+            fn fold<B, F: FnMut(B, T) -> B>(self, start: B, mut f: F) -> B { self.inner.fold(start, |total, item| f(total, by_value!(@read $Bound item))) }
             by_value!(@skipping $Bound nth);
         }
         impl<'a, T: $Bound + 'a, I: DoubleEndedIterator<Item = &'a T>> DoubleEndedIterator for $Adapter<I> {
@@ -175,6 +183,8 @@ macro_rules! by_value {
         impl<'a, T: $Bound + 'a, I: ExactSizeIterator<Item = &'a T>> ExactSizeIterator for $Adapter<I> {}
         impl<'a, T: $Bound + 'a, I: FusedIterator<Item = &'a T>> FusedIterator for $Adapter<I> {}
     )* };
+    (@read Copy $item:ident) => { *$item };
+    (@read Clone $item:ident) => { T::clone($item) };
     (@skipping Copy $nth:ident) => {
         #[inline] fn $nth(&mut self, n: usize) -> Option<Self::Item> { self.inner.$nth(n).copied() }
     };

@@ -37,31 +37,33 @@ pub struct RangeFull;
 pub struct RangeInclusive<Idx> {
     pub(crate) start: Idx,
     pub(crate) end: Idx,
-    /// Set once the last value has been yielded: `start` cannot step past the type's maximum.
+    /// Set once the last value has been yielded. The end that stepped last is then past the other,
+    /// or has wrapped: every step is the same, which is what lets a loop be unrolled.
     pub(crate) is_spent: bool,
+    pub(crate) went_back: bool,
     /// Set once a step has found that `start <= end`, which no later step can change.
     pub(crate) is_in_order: bool,
 }
 
 impl<Idx: PartialEq> PartialEq for RangeInclusive<Idx> {
-    fn eq(&self, other: &Self) -> bool { self.start == other.start && self.end == other.end && self.is_spent == other.is_spent }
+    fn eq(&self, other: &Self) -> bool { self.start() == other.start() && self.end() == other.end() && self.is_spent == other.is_spent }
 }
 impl<Idx: Eq> Eq for RangeInclusive<Idx> {}
 impl<Idx: Hash> Hash for RangeInclusive<Idx> {
-    fn hash<H: Hasher>(&self, state: &mut H) { (&self.start, &self.end, self.is_spent).hash(state) }
+    fn hash<H: Hasher>(&self, state: &mut H) { (self.start(), self.end(), self.is_spent).hash(state) }
 }
 
 impl<Idx> RangeInclusive<Idx> {
     #[lang = "range_inclusive_new"]
     #[promotable]
     #[inline]
-    pub const fn new(start: Idx, end: Idx) -> Self { Self { start, end, is_spent: false, is_in_order: false } }
+    pub const fn new(start: Idx, end: Idx) -> Self { Self { start, end, is_spent: false, went_back: false, is_in_order: false } }
 
     #[inline]
-    pub const fn start(&self) -> &Idx { &self.start }
+    pub const fn start(&self) -> &Idx { if self.is_spent && !self.went_back { &self.end } else { &self.start } }
 
     #[inline]
-    pub const fn end(&self) -> &Idx { &self.end }
+    pub const fn end(&self) -> &Idx { if self.is_spent && self.went_back { &self.start } else { &self.end } }
 
     #[inline]
     pub fn into_inner(self) -> (Idx, Idx) { (self.start, self.end) }
@@ -161,8 +163,8 @@ ranges! {
     RangeFrom |r| Included(&r.start), Unbounded, (Some(&r.start), "..", None, "");
     RangeTo |r| Unbounded, Excluded(&r.end), (None, "..", Some(&r.end), "");
     RangeToInclusive |r| Unbounded, Included(&r.end), (None, "..=", Some(&r.end), "");
-    RangeInclusive |r| Included(&r.start), if r.is_spent { Excluded(&r.end) } else { Included(&r.end) },
-        (Some(&r.start), "..=", Some(&r.end), if r.is_spent { " (exhausted)" } else { "" });
+    RangeInclusive |r| Included(r.start()), if r.is_spent { Excluded(r.end()) } else { Included(&r.end) },
+        (Some(r.start()), "..=", Some(r.end()), if r.is_spent { " (exhausted)" } else { "" });
 }
 
 impl<T: ?Sized> RangeBounds<T> for RangeFull {

@@ -84,7 +84,7 @@ range_indexes! {
     RangeTo<usize>, |r, len| 0usize, r.end, 0usize;
     RangeFull, |r, len| 0usize, len, 0usize;
     RangeToInclusive<usize>, |r, len| 0usize, r.end, 1usize;
-    RangeInclusive<usize>, |r, len| r.start.saturating_add(r.is_spent as usize), r.end, 1usize;
+    RangeInclusive<usize>, |r, len| r.start().saturating_add(r.is_spent as usize), *r.end(), 1usize;
 }
 
 /// The indexes that `wanted` covers in a slice of `bounds.end` elements.

@@ -44,7 +44,7 @@ text_indexes! {
     RangeTo<usize>, |r, _len| (0, r.end);
     RangeFull, |_r, len| (0, len);
     RangeToInclusive<usize>, |r, _len| (0, r.end.saturating_add(1));
-    RangeInclusive<usize>, |r, _len| (r.start.saturating_add(r.is_spent as usize), r.end.saturating_add(1));
+    RangeInclusive<usize>, |r, _len| (r.start().saturating_add(r.is_spent as usize), r.end().saturating_add(1));
 }
 
 impl str {
