@@ -12,12 +12,14 @@ from typing import Any
 
 from oxidec.runtime.bridge.failures import INVALID_DEVICE, INVALID_VALUE, NOT_SUPPORTED, Refused
 from oxidec.runtime.context import Context, Event, Stream
+from oxidec.runtime.cuda.driver import checked, driver
 from oxidec.runtime.device import CPU
 from oxidec.runtime.errors import KernelPanic
 
 _CPU_CAPABILITY = (8, 0)
 """What the CPU device claims to programs that ask before they use an instruction."""
 _CPU_STACK_BYTES = 1024
+_C_LIBRARY = ctypes.CDLL(None)
 _TENSOR_MAP_BYTES = 128
 _GPU_PROPERTIES = {
     "multiprocessors": "MULTIPROCESSOR_COUNT",
@@ -45,14 +47,17 @@ class Devices:
                 raise Refused(INVALID_DEVICE, f"there is no device {ordinal}; the count is {count}")
             first = int(self._contexts[0].device.removeprefix("cuda:"))
             self._contexts[ordinal] = Context(f"cuda:{(first + ordinal) % self.device_count()}")
-        self._bound = self._contexts[ordinal]
-        return self._bound
+        self.bind_context(self._contexts[ordinal])
+        return self._contexts[ordinal]
 
     def ordinal_of(self, context: Context) -> int:
         return next(ordinal for ordinal, each in self._contexts.items() if each is context)
 
     def bind_context(self, context: Context) -> None:
+        """The thread is the program's own, and a launch is cheaper with its context current."""
         self._bound = context
+        if context.device != CPU:
+            checked("cuCtxSetCurrent", _call(context, "cuCtxGetCurrent"))
 
     def device_count(self) -> int:
         context = self._contexts.get(0) or self.open_context(0)
@@ -100,6 +105,8 @@ class Devices:
     def synchronize(self, target: Stream | Context | Event) -> None:
         with self.noting_panics():
             target.synchronize()
+        # The driver has just given C's buffer whatever kernels printed.
+        _C_LIBRARY.fflush(None)
         if self._panic is not None:
             raise self._panic
 
@@ -191,8 +198,6 @@ class Devices:
     def encode_tensor_map(self, target: int, address: int, axes: list[bytes], modes: bytes) -> None:
         if (context := self._current()).device == CPU:
             raise Refused(NOT_SUPPORTED, "the CPU device has no tensor maps")
-        from oxidec.runtime.cuda.driver import driver
-
         api = driver()
         shape, strides = ([api.cuuint64_t(n) for n in array("Q", data)] for data in axes[:2])
         box, steps = ([api.cuuint32_t(n) for n in array("I", data)] for data in axes[2:])
@@ -215,6 +220,4 @@ def _call(context: Context, name: str, *arguments: object) -> Any:
 
 
 def _stack_limit() -> Any:
-    from oxidec.runtime.cuda.driver import driver
-
     return driver().CUlimit.CU_LIMIT_STACK_SIZE

@@ -7,6 +7,7 @@ import sys
 from oxidec.bundle.compiled import CompileError
 from oxidec.bundle.errors import BundleError
 from oxidec.runtime.bridge.wire import Text, Wire
+from oxidec.runtime.cuda.driver import DriverFailure, driver
 from oxidec.runtime.errors import (
     DeviceError,
     InstanceError,
@@ -42,7 +43,7 @@ _STATUSES: dict[type[Exception], int] = {
     ValueError: INVALID_VALUE,
     TypeError: INVALID_VALUE,
 }
-EXPECTED = (Refused, *_STATUSES)
+EXPECTED: tuple[type[Exception], ...] = (Refused, *_STATUSES)
 
 
 class Failures:
@@ -80,4 +81,6 @@ class Failures:
 def _status_of(failure: Exception) -> int:
     if isinstance(failure, Refused):
         return failure.status
+    if isinstance(failure, DriverFailure) and failure.status:
+        return int(getattr(driver().CUresult, f"CUDA_ERROR_{failure.status}"))
     return next(status for kind, status in _STATUSES.items() if isinstance(failure, kind))

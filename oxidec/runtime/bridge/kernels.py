@@ -23,6 +23,7 @@ from oxidec.runtime.bridge.failures import FILE_NOT_FOUND, NOT_FOUND, NOT_SUPPOR
 from oxidec.runtime.bridge.wire import Slice
 from oxidec.runtime.context import Context, Stream
 from oxidec.runtime.device import CPU
+from oxidec.runtime.entries import Chooser
 from oxidec.runtime.launch import LoadedKernel, PreparedLaunch
 from oxidec.runtime.loader import LoadedInstance, Loader
 from oxidec.runtime.view import View
@@ -174,7 +175,8 @@ class Kernels:
 
     def _function(self, module: Module, entry: str) -> Any:
         kernel, given = self._find(module, entry)
-        return kernel.instance_for(given, ()).function
+        function = kernel.instance_for(given, ()).function
+        return function.general if isinstance(function, Chooser) else function
 
     def _run(
         self,

@@ -105,7 +105,7 @@ class Tiles:
 
 
 def _host_bytes(address: int, size: int) -> Any:
-    return np.frombuffer((ctypes.c_uint8 * size).from_address(address), np.uint8)
+    return np.ctypeslib.as_array((ctypes.c_uint8 * size).from_address(address))
 
 
 def _passed(parameter: Parameter, kind: str, element: str, *words: Any) -> Passed:
