@@ -74,8 +74,8 @@ def test_shapes_are_checked_before_any_driver_sees_them():
         tensor_map(stream, array, (2, 3))
     with pytest.raises(ValueError, match="contiguous rows"):
         tensor_map(stream, array.T, (4, 4))
-    with pytest.raises(LaunchError, match=r"power of two, but the tile is \(96,\)"):
-        partition(array, (96,))
+    with pytest.raises(LaunchError, match=r"at least 1, but the tile is \(0,\)"):
+        partition(array, (0,))
 
 
 WITHOUT_A_GPU = """

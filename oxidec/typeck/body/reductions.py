@@ -16,7 +16,8 @@ def default_reduced_shape(fcx: FnCtxt, call: thir.Call) -> None:
     if len(call.args) < 2 or not isinstance(axis := call.args[1], thir.Literal):
         return
     source, result = fcx.resolve(call.args[0].ty), fcx.resolve(call.ty)
-    if type(source) is Adt and type(result) is Adt and type(result.args[-1]) is Infer:
-        if type(shape := source.args[-1]) is ValueArray:
-            kept = [extent for k, extent in enumerate(shape.args) if k != axis.value]
-            fcx.unify(result.args[-1], ValueArray.make(None, tuple(kept)))
+    if type(source) is not Adt or type(result) is not Adt:
+        return
+    if type(shape := source.args[-1]) is ValueArray and type(result.args[-1]) is Infer:
+        kept = [extent for k, extent in enumerate(shape.args) if k != axis.value]
+        fcx.unify(result.args[-1], ValueArray.make(None, tuple(kept)))
