@@ -43,11 +43,12 @@ def explanation_of(code: str) -> str | None:
     """Takes `E0502`, `e502` and `502` alike."""
     spelled = _CODE.fullmatch(code.strip("[] ").upper())
     wanted = spelled and f"{spelled[1] or 'E'}{spelled[2]:0>4}"
-    for entry in all_explanations():
-        if entry.code == wanted:
-            text = _EXAMPLE.sub(lambda block: _shown(_example(block), entry.code), entry.body)
-            return f"{entry.code}: {entry.title}\n\n" + re.sub(r"\n{3,}", "\n\n", text)
-    return None
+    return next((_text_of(entry) for entry in all_explanations() if entry.code == wanted), None)
+
+
+def _text_of(entry: Explanation) -> str:
+    text = _EXAMPLE.sub(lambda block: _shown(_example(block), entry.code), entry.body)
+    return f"{entry.code}: {entry.title}\n\n" + re.sub(r"\n{3,}", "\n\n", text)
 
 
 def _example(block: re.Match[str]) -> Example:

@@ -18,12 +18,14 @@ _STYLES = {
     "warning": "1;93",
     "note": "1;92",
     "help": "1;96",
+    "added": "92",
     "margin": "1;94",
     "message": "1",
 }
 _LINE_WIDTH = 140
 _CONTEXT_WIDTH = 40
 _SPANNED_LINES_SHOWN = 4
+_CHANGED_LINES_SHOWN = 6
 _BIDI_CONTROLS = frozenset("\u202a\u202b\u202c\u202d\u202e\u2066\u2067\u2068\u2069")
 
 
@@ -81,7 +83,7 @@ class HumanRenderer:
         lines = [self._title(diagnostic), *self._snippets(diagnostic)]
         if diagnostic.children and diagnostic.labels:
             lines.append(self._margin())
-        for child in diagnostic.children:
+        for child in sorted(diagnostic.children, key=_is_suggestion):
             lines += self._child(child)
         return "\n".join(line.rstrip() for line in lines) + "\n\n"
 
@@ -106,20 +108,35 @@ class HumanRenderer:
         return [self._title(child, ""), *body]
 
     def _suggestion(self, label: Label) -> list[str]:
-        span, file = label.span, label.span.file
+        """Marks what is added within a line, and shows any other change as lines out and in."""
+        span, file, replacement = label.span, label.span.file, label.replacement or ""
         (first, start), (last, end) = file.position(span.lo), file.position(span.hi)
         before, after = file.line(first)[: start - 1], file.line(last)[end - 1 :]
-        *inserted, edited = (label.replacement or "").split("\n")
-        lines = [self._margin()]
-        if inserted:
-            inserted[0] = before + inserted[0]
-            for number, line in enumerate(inserted, first):
-                lines.append(f"{self._margin(number, '+')} {printable(line)}")
-            return [*lines, self._margin()]
-        text, (left, right) = _window(before + edited + after, [start - 1, start - 1 + len(edited)])
-        marks = ("+" if span.lo == span.hi else "~") * (right - left)
-        lines.append(f"{self._margin(first)} {text}")
-        return [*lines, f"{self._margin()} {' ' * left}{self._paint(marks, 'help')}"]
+        kept, edited = span.snippet(), before + replacement + after
+        if "\n" not in edited and kept in replacement:
+            offsets = [0, replacement.index(kept), replacement.index(kept) + len(kept)]
+            text, columns = _window(edited, [len(before) + n for n in (*offsets, len(replacement))])
+            marks = _Row()
+            for left, right in (columns[:2], columns[2:]):
+                marks.put(left, "+" * (right - left), "added")
+            lines = [f"{self._margin(first)} {text}", f"{self._margin()} {self._text_of(marks)}"]
+            return [self._margin(), *lines]
+        old, new = (before + kept + after).split("\n"), edited.split("\n")
+        while old and new and old[-1] == new[-1]:
+            del old[-1], new[-1]
+        removed = self._changed_lines(old, first, len(before), "-", "error")
+        added = self._changed_lines(new, first, len(before), "+", "added")
+        return [self._margin(), *removed, *added, self._margin()]
+
+    def _changed_lines(
+        self, lines: list[str], first: int, offset: int, sign: str, style: str
+    ) -> list[str]:
+        shown = [_window(line, [0 if at else offset])[0] for at, line in enumerate(lines)]
+        changed = [
+            f"{self._margin(number, '')}{self._paint(f'{sign} {text}', style)}"
+            for number, text in enumerate(shown[:_CHANGED_LINES_SHOWN], first)
+        ]
+        return changed + [self._paint("...", "margin")] * (len(lines) > len(changed))
 
     def _snippets(self, diagnostic: Diagnostic) -> list[str]:
         by_file: dict[SourceFile, list[Label]] = {}
@@ -157,6 +174,10 @@ class HumanRenderer:
             else:
                 runs.append([character, style])
         return "".join(self._paint(text, style) for text, style in runs)
+
+
+def _is_suggestion(child: Diagnostic) -> bool:
+    return any(label.replacement is not None for label in child.labels)
 
 
 def _indented(message: str, indent: int) -> str:

@@ -28,6 +28,7 @@ _PARTS_OF_ITEMS = (
 )
 _UNUSED = ("unused_", "unreachable_", "dead_code")
 _PREFIX = "oxidec does not support "
+_LINTS_WITH_CODES = {"bindings_with_variant_name": "E0170"}
 
 
 def settle(
@@ -138,13 +139,14 @@ def _at_level(lint: Diagnostic, levels: list[LintLevel]) -> Diagnostic | None:
         level for level in levels if level.span is None or any(map(level.span.contains, places))
     ]
     names = {name, "unused"} if name.startswith(_UNUSED) else {name}
-    default = "deny" if lint.level == "error" else "warn"
+    default = "deny" if lint.level == "error" else "allow" if name == "unsafe_code" else "warn"
     chosen = _last_level(covering, names) or default
     if chosen == "warn":
         chosen = _last_level(covering, {"warnings"}) or chosen
     if chosen in ("allow", "expect"):
         return None
     result = _as("warning" if chosen == "warn" else "error", lint)
+    result.code = _LINTS_WITH_CODES.get(name, name)
     return result.note(f"`#[{chosen}({name})]` on by default") if chosen == default else result
 
 

@@ -156,7 +156,7 @@ def _cast(frame: Frame, value: mir.Cast, shape: Shape) -> Leaves:
     source, leaves = data.shape.ty, values.leaves_of(frame.builder, data)
     if value.kind == "unsize":
         return _unsize(frame, leaves, data.shape, shape)
-    if len(shape.types) == 2:
+    if len(shape.types) == 2 or value.kind == "opaque":
         return leaves
     if isinstance(source, types.FnDef):
         leaves = (frame.address_of(function_pointer(reify(source))),)

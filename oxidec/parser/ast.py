@@ -780,7 +780,8 @@ class MacroExpr(Expr):
 
 
 class ErrorExpr(Expr):
-    pass
+    unreported: Any = None
+    """A diagnostic for the resolver to emit, unless `cfg` removes this first."""
 
 
 # Items

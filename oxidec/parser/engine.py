@@ -83,8 +83,8 @@ class Parser:
                 last, current = current, pending.pop()
                 terminal = current[0]
                 if len(states) > depth_to_check:
-                    depth_to_check += depth_to_check // 8
-                    self._check_nesting(current)
+                    # Each further level takes a state. A vast flat stack is only sampled.
+                    depth_to_check += max(self._levels_left(current), len(states) // 1024)
             else:
                 rule, length, builder, pick, span_start, wants_sink = reductions[~action]
                 if length == 1 and builder is None:
@@ -113,11 +113,12 @@ class Parser:
                     del states[1 - length :], firsts[1 - length :]
                 state = states[-1] = table[states[-2]][rule]
 
-    def _check_nesting(self, current: Terminal) -> None:
+    def _levels_left(self, current: Terminal) -> int:
         """The lexer limits brackets; this limits what nests without them, such as `A<A<...>>`."""
         depth = sum(type(value) is Token and value.kind in _NESTING_TOKENS for value in self.values)
         if depth > NESTING:
             raise FatalError(limit_passed("the nesting of types", NESTING, current[1].span))
+        return NESTING - depth
 
     def _recover(self, last: Terminal, refused: Terminal) -> None:
         """Rewrites the stacks and the input so that the parse can go on."""

@@ -95,7 +95,7 @@ def tokenize(file: SourceFile, sink: DiagnosticSink) -> list[TokenTree]:
                 resume = _scan_rare(file, lo, trees, sink)
                 break
             elif enclosing:
-                raise FatalError(_unclosed(file, [opening for opening, _, _ in enclosing]))
+                raise FatalError(_unclosed(file, [opening for opening, _, _ in enclosing], trees))
             else:
                 return trees
 
@@ -264,9 +264,27 @@ def _mismatched_closer(opening: Span, opener: str, closing: Span, closer: str) -
     ).label(closing, f"expected `{CLOSERS[opener]}`", primary=True)
 
 
-def _unclosed(file: SourceFile, openings: list[Span]) -> Diagnostic:
+def _indentation(file: SourceFile, offset: int) -> int:
+    line = file.line(file.position(offset)[0])
+    return len(line) - len(line.lstrip())
+
+
+def _misindented_block(trees: list[TokenTree]) -> Span | None:
+    """The innermost block that ends further left than it starts, and so took another's `}`."""
+    for tree in trees:
+        if type(tree) is Group and tree.kind == "{":
+            span = tree.span
+            if _indentation(span.file, span.hi - 1) < _indentation(span.file, span.lo):
+                return _misindented_block(tree.trees) or span
+    return None
+
+
+def _unclosed(file: SourceFile, openings: list[Span], inside: list[TokenTree]) -> Diagnostic:
     end = len(file.text.removesuffix("\n"))
     diagnostic = error(None, "the file ends with an unclosed delimiter", Span(file, end, end))
     for opening in openings[-5:]:
         diagnostic.label(opening, "never closed")
+    if block := _misindented_block(inside):
+        diagnostic.label(Span(file, block.lo, block.lo + 1), "this may be what lacks its `}`")
+        diagnostic.label(block.last_character(), "since this one is indented differently")
     return diagnostic

@@ -49,6 +49,10 @@ def parse_literal(token: Token) -> Lit:
     return _quoted(text, span)
 
 
+class MeaninglessLiteral(FatalError):
+    """A literal that is well spelled but has no value. Only code that `cfg` keeps is faulted."""
+
+
 def _malformed(message: str, span: Span, code: str | None = None) -> FatalError:
     return FatalError(error(code, message, span))
 
@@ -70,7 +74,7 @@ def _number(text: str, span: Span) -> Lit:
         raise _malformed(f"`{max(digits)}` is not a digit in base {base}", span)
     digits = digits.lstrip("0") or "0"
     if len(digits) > _INTEGER_BITS or (value := int(digits, base)) >> _INTEGER_BITS:
-        raise _malformed("this integer is too large for any type", span)
+        raise MeaninglessLiteral(error(None, "this integer is too large for any type", span))
     return Lit(span, "int", value, suffix or None)
 
 
@@ -88,9 +92,10 @@ def _float(text: str, span: Span) -> Lit:
 
 def _bad_suffix(suffix: str, what: str, span: Span) -> FatalError:
     if suffix == "f128":
-        return FatalError(unsupported("`f128`", span))
+        return MeaninglessLiteral(unsupported("`f128`", span))
     diagnostic = error(None, f"invalid suffix `{suffix}` on {what}", span)
-    return FatalError(diagnostic.help("a suffix names a number type, such as `u32` or `f32`"))
+    help = "a suffix names a number type, such as `u32` or `f32`"
+    return MeaninglessLiteral(diagnostic.help(help))
 
 
 def _quoted(text: str, span: Span) -> Lit:
@@ -100,7 +105,8 @@ def _quoted(text: str, span: Span) -> Lit:
     quote = rest[hashes]
     end = rest.rindex(quote)
     if suffix := rest[end + 1 + hashes :]:
-        raise _malformed(f"invalid suffix `{suffix}`: only numbers take one", span)
+        message = f"invalid suffix `{suffix}`: only numbers take one"
+        raise MeaninglessLiteral(error(None, message, span))
     body = rest[hashes + 1 : end]
     if "b" in prefix and not body.isascii():
         raise _malformed("a byte literal holds only ASCII; write other bytes as `\\xNN`", span)

@@ -215,6 +215,15 @@ def _starts_parameters(trees: list[TokenTree], position: int) -> bool:
     return _is_name(first) and _at(trees, position + 1).kind in (">", ",", ":", "=")
 
 
+def _path_fragment(trees: list[TokenTree], position: int, out: list[Terminal]) -> int:
+    """A `$path` is complete, so a `::name` after it gets a terminal that no rule takes."""
+    out.append(("PATH_FRAGMENT", trees[position - 1]))
+    if _at(trees, position).kind == "::" and _is_name(_at(trees, position + 1)):
+        out.append(("STRAY_COLONS", trees[position]))
+        return position + 1
+    return position
+
+
 def _bang(trees: list[TokenTree], position: int, out: list[Terminal]) -> int:
     previous = _previous(out)
     if previous in ("IDENT", "PATH_FRAGMENT") and _at(trees, position).kind in CLOSERS:
@@ -288,10 +297,11 @@ _SPECIAL_KINDS: dict[str, Callable[[list[TokenTree], int, list[Terminal]], int]]
     "<-": _less,
     "!": _bang,
     "#": _pound,
+    "$path": _path_fragment,
     "$vis": _visibility,
 }
 _RENAMED_KINDS = {
     LITERAL: "LITERAL",
     **{f"${kind}": f"{kind.upper()}_FRAGMENT" for kind in ("expr", "literal", "block", "stmt")},
-    **{f"${kind}": f"{kind.upper()}_FRAGMENT" for kind in ("item", "ty", "pat", "path")},
+    **{f"${kind}": f"{kind.upper()}_FRAGMENT" for kind in ("item", "ty", "pat")},
 }

@@ -211,7 +211,7 @@ class Collector:
     def _give_up(self, pending: _Call, outside: Outside | None) -> None:
         """Leaves a trace of a call that made nothing, so that no error follows from its absence."""
         cx, call, site = self.cx, pending.call, pending.site
-        cx.crate.has_unread_code = True
+        cx.unexpanded.append(call)
         diagnostic = outside and unsupported(outside.feature, call.path.span)
         if pending.statement is not None and pending.output is not None:
             if diagnostic:

@@ -68,6 +68,8 @@ class CrateContext:
         self.sites: dict[Def, Site] = {}
         self.derived: dict[Def, list[Def]] = {}
         """The impls that each type's derives made."""
+        self.unexpanded: list[ast.MacroCall] = []
+        """Calls that gave nothing, whose arguments may be what uses an import."""
         self.outside_derives: set[Def] = set()
         """Types with a derive that we cannot run, which may own any attribute inside them."""
         self.trait_candidates: dict[tuple[Scope, Def | None, str], TraitCandidates | None] = {}

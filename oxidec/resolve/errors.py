@@ -80,6 +80,13 @@ def ambiguous(ident: ast.Ident, binding: Binding, rival: Binding) -> Diagnostic:
     return diagnostic.help(f"import the `{ident.name}` that you mean by name")
 
 
+def glob_hides_outer_name(ident: ast.Ident, binding: Binding, rival: Binding) -> Diagnostic:
+    diagnostic = error("E0659", f"`{ident.name}` is ambiguous", ident.span, "ambiguous name")
+    diagnostic.note(f"it could be the {describe(binding.res)} that this glob imports", binding.span)
+    diagnostic.note(f"it could also be the {describe(rival.res)} of an outer scope")
+    return diagnostic.help(f"import the `{ident.name}` that you mean by name")
+
+
 # Definitions
 
 

@@ -14,8 +14,8 @@ from oxidec.resolve import errors, suggestions
 from oxidec.resolve.context import CrateContext, Site
 from oxidec.resolve.defs import UNRESOLVED, Def, Unresolved
 from oxidec.resolve.lookup import Walk
-from oxidec.resolve.scopes import MACROS, Binding, Outside, Scope
-from oxidec.resolve.uses import record_use
+from oxidec.resolve.scopes import MACROS, TYPES, Binding, Outside, Scope
+from oxidec.resolve.uses import outer_rival, record_use
 from oxidec.support.limits import MACRO_DEPTH
 
 BANG, ATTRIBUTE, DERIVE = "macro", "attribute", "derive macro"
@@ -66,6 +66,10 @@ def resolve_macro(
     walk = walk_macro_path(cx, path, site, flavor)
     idents = [segment.ident for segment in path.segments]
     record_use(cx, idents, walk.trail, site.scope.module)
+    for first in walk.trail[:1]:
+        rival = outer_rival(cx, idents[0].name, first, TYPES if idents[1:] else MACROS)
+        if rival and (idents[1:] or (type(rival.res) is Def and flavor_of(rival.res) == flavor)):
+            cx.emit(errors.glob_hides_outer_name(idents[0], first, rival))
     res = walk.binding.res if walk.binding else None
     if res is None:
         cx.emit(_missing_macro(cx, idents, walk, site, flavor))
@@ -131,7 +135,8 @@ def expand_tokens(
     if type(macro) is Outside:
         cx.emit(unsupported(macro.feature, call.path.span))
     trees = run_macro(cx, macro, call, site, depth) if type(macro) is Def else None
-    cx.crate.has_unread_code |= trees is None
+    if trees is None:
+        cx.unexpanded.append(call)
     return trees
 
 

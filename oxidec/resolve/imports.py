@@ -11,7 +11,7 @@ from oxidec.resolve.define import define_name, resolve_visibility
 from oxidec.resolve.defs import UNRESOLVED, Def, DefKind
 from oxidec.resolve.lookup import Walk, scope_of
 from oxidec.resolve.scopes import NAMESPACES, TYPES, Binding, Import, Outside, is_at_least
-from oxidec.resolve.uses import record_use
+from oxidec.resolve.uses import outer_rival, record_use
 
 
 def add_imports(cx: CrateContext, item: ast.Use, site: Site) -> list[Import]:
@@ -99,6 +99,10 @@ def _check_resolved(cx: CrateContext, entry: Import) -> None:
     walks = [w for w, b in zip(cx.names.import_walks(entry), bindings, strict=False) if b]
     for walk in walks:
         record_use(cx, entry.path, walk.trail, entry.scope.module)
+    if len(entry.path) > 1 and walks and walks[0].trail:
+        first, binding = entry.path[0], walks[0].trail[0]
+        if rival := outer_rival(cx, first.name, binding, TYPES):
+            cx.emit(errors.glob_hides_outer_name(first, binding, rival))
     sources = [walk.binding for walk in walks if walk.binding and not walk.binding.is_gap]
     if not sources:
         return

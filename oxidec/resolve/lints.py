@@ -2,8 +2,11 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable, Iterator
+
 from oxidec.diagnostics.diagnostic import warning
 from oxidec.diagnostics.span import Span
+from oxidec.parser.tokens import Token, TokenTree
 from oxidec.resolve.defs import Crate, Def, DefKind
 from oxidec.resolve.lookup import Names
 from oxidec.resolve.preludes import Preludes
@@ -15,9 +18,14 @@ def check_unused_imports(crate: Crate, *, all_bodies_checked: bool = True) -> No
     names = Names(Preludes(crate, {}))
     if crate.has_unread_code:
         return
-    knows_traits = all_bodies_checked and not any(item.has_errors for item in crate.defs)
+    unread = [call.args for call in crate.resolver.unexpanded]
+    mentioned = set(_words_in(unread))
+    has_errors = bool(unread) or any(item.has_errors for item in crate.defs)
+    knows_traits = all_bodies_checked and not has_errors
     by_item: dict[Span, list[Import]] = {}
     for entry in crate.imports:
+        if unread and (entry.name is None or entry.name.name in mentioned):
+            continue
         if _is_unused(entry) and (knows_traits or not _supplies_traits(names, entry)):
             by_item.setdefault(entry.item_span, []).append(entry)
     for entries in by_item.values():
@@ -27,6 +35,15 @@ def check_unused_imports(crate: Crate, *, all_bodies_checked: bool = True) -> No
         for entry in entries[1:]:
             diagnostic.label(entry.span, primary=True)
         crate.sink.emit(diagnostic)
+
+
+def _words_in(trees: Iterable[TokenTree]) -> Iterator[str]:
+    """Those inside strings count too, since a format string can name a constant."""
+    for tree in trees:
+        if isinstance(tree, Token):
+            yield from "".join(c if c.isalnum() or c == "_" else " " for c in tree.text).split()
+        else:
+            yield from _words_in(tree.trees)
 
 
 def _is_unused(entry: Import) -> bool:

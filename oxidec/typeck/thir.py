@@ -233,7 +233,8 @@ class Cast(Expr):
 
 class Coerce(Expr):
     """`kind` is "never", "unsize", "mut_to_const", "array_to_pointer", "reify_fn",
-    "closure_to_fn" or "unsafe_fn". References coerce by `Deref` and a borrow instead."""
+    "closure_to_fn", "unsafe_fn" or "opaque", which is between an `impl Trait` and the type behind
+    it. References coerce by `Deref` and a borrow instead."""
 
     kind: str
     operand: Expr

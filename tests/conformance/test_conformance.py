@@ -11,13 +11,13 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from compiling import diagnostics_of, import_file, line_of
+from compiling import diagnostics_of, import_file
+from marked_errors import assert_marked_errors
 
 from oxidec.diagnostics.formats import render_all
 from oxidec.runtime import DeviceBuffer, LaunchConfig1D
 
 HERE = Path(__file__).parent
-MARKER = re.compile(r"//~ ERROR((?: \w+)*)\s*$")
 DIRECTIVE = re.compile(r"^//@ (rejected|warned|says): (.+)$", re.MULTILINE)
 EVAL_KERNEL = """
 #[cuda_device::kernel]
@@ -50,22 +50,6 @@ def eval_inputs():
 def words_of(diagnostic):
     labels = [label.text for label in diagnostic.labels]
     return " ".join([diagnostic.message, *labels, *map(words_of, diagnostic.children)])
-
-
-def assert_marked_errors(source, found):
-    wanted = {
-        (number, code)
-        for number, line in enumerate(source.split("\n"), 1)
-        if (marker := MARKER.search(line))
-        for code in marker[1].split() or [""]
-    }
-    got = {
-        (line_of(error), "" if (line_of(error), "") in wanted else error.code)
-        for error in found
-        if error.level == "error"
-    }
-    assert got == wanted, render_all(found)
-    assert not [each for each in found if (each.code or "").startswith(("OX00", "OX03"))]
 
 
 @cases("ui")

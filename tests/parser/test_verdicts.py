@@ -61,9 +61,7 @@ REJECTED = [
     ("struct S<A = u8, B>(A, B);", [1], None),
     ("const A: u8 = 0x;", [1], "E0768"),
     ("const A: u8 = 0b12;", [1], None),
-    ("const A: u8 = 1u7;", [1], None),
     ("const A: f32 = 1e;", [1], None),
-    ("const A: u128 = 340282366920938463463374607431768211456;", [1], None),
     ("const A: char = 'ab';", [1], None),
     ("const A: char = '\\u{D800}';", [1], None),
     ('const A: &str = "\\q";', [1], None),
@@ -89,7 +87,6 @@ NIGHTLY = {
     "pub trait A = B;": "trait aliases",
     "struct S { a: u8 = 1 }": "default values",
     "impl !Send for S {}": "negative impls",
-    "const A: f32 = 1.0f128;": "`f128`",
 }
 
 

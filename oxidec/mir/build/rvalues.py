@@ -57,8 +57,23 @@ def _cast(b: Builder, expr: thir.Cast) -> mir.Rvalue:
     if not is_enum(source.ty):
         return mir.Cast("as", operands.as_operand(b, source), expr.ty)
     tag_ty = adt_def(source.ty.head).discriminant_type
-    tag = b.cfg.compute(tag_ty, expr.span, mir.Discriminant(operands.as_temp(b, source)))
+    read = _sibling_discriminant(b, source, tag_ty) or mir.Discriminant(operands.as_temp(b, source))
+    tag = b.cfg.compute(tag_ty, expr.span, read)
     return mir.Use(tag) if tag_ty is expr.ty else mir.Cast("as", tag, expr.ty)
+
+
+def _sibling_discriminant(b: Builder, source: thir.Expr, ty: Ty) -> mir.Rvalue | None:
+    """In `Last = Op::Add as isize + 1` the enum has no layout yet, so count from what is written."""
+    while type(source) is thir.Ascribe:
+        source = source.operand
+    if type(source) is not thir.AdtExpr or source.ty.head not in b.definition.ancestors():
+        return None
+    span, variants = source.span, adt_def(source.ty.head).variants
+    for index in range(source.variant, -1, -1):
+        if written := variants[index].definition.node.discriminant:
+            base = mir.ConstItem(ty, span, written.definition, ())
+            return mir.BinaryOp("+", base, mir.Scalar(ty, span, source.variant - index))
+    return mir.Use(mir.Scalar(ty, span, source.variant))
 
 
 def _borrow(b: Builder, expr: thir.Borrow) -> mir.Rvalue:

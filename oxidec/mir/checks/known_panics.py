@@ -20,10 +20,10 @@ from oxidec.resolve.defs import Def, DefKind
 from oxidec.typeck.body import thir_body
 from oxidec.typeck.printing import show
 from oxidec.typeck.traits import param_env
-from oxidec.typeck.ty import BOOL, CHAR, HAS_PARAM, Adt, Int, Tuple, Ty
+from oxidec.typeck.ty import BOOL, CHAR, HAS_PARAM, Adt, Array, Int, Tuple, Ty
 
 Known = int | list["Known"] | str | None
-"""An integer, the fields of a tuple or struct, `SOME_CONSTANT`, or nothing."""
+"""An integer, the parts of a tuple, struct or array, `SOME_CONSTANT`, or nothing."""
 
 SOME_CONSTANT = "some constant"
 """A value that rustc may know and we do not follow. No branch on one is explored."""
@@ -143,8 +143,18 @@ class _Propagation:
             if type(step) is mir.Deref:
                 return None
             if type(known) is list:
-                known = known[step.index] if type(step) is mir.Field else SOME_CONSTANT
+                known = self._part(known, step)
         return known
+
+    def _part(self, parts: list[Known], step: mir.Projection) -> Known:
+        if type(step) is mir.Field:
+            return parts[step.index]
+        if type(step) is not mir.Index:
+            return SOME_CONSTANT
+        index = self._values.get(step.local)
+        if isinstance(index, int):
+            return parts[index] if index < len(parts) else None
+        return index and SOME_CONSTANT
 
     def _integer(self, operand: mir.Operand) -> int | None:
         known = self._read(operand)
@@ -210,7 +220,7 @@ def _is_integral(ty: Ty) -> bool:
 
 
 def _is_product(ty: Ty) -> bool:
-    return type(ty) is Tuple or (type(ty) is Adt and ty.head.kind is DefKind.STRUCT)
+    return type(ty) in (Tuple, Array) or (type(ty) is Adt and ty.head.kind is DefKind.STRUCT)
 
 
 def _overflow(span: Span, label: str) -> Diagnostic:

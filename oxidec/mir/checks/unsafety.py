@@ -31,6 +31,9 @@ class _UnsafetyChecker:
         self._sink = owner.crate.sink
         self._in_unsafe_fn = owner.kind in _FUNCTIONS and fn_sig(owner).is_unsafe
         self._in_unsafe_block = False
+        self._block_is_needed = False
+        self._inner_blocks: list[Span] = []
+        """The needed `unsafe` blocks directly inside the one at hand."""
 
     def visit_body(self, body: thir.Body) -> None:
         for param in body.params:
@@ -41,10 +44,8 @@ class _UnsafetyChecker:
         kind = type(expr)
         if kind is thir.VarRef or kind is thir.Literal:
             return
-        if type(expr) is thir.Block and expr.is_unsafe and not self._in_unsafe_block:
-            self._in_unsafe_block = True
-            self._visit(expr)
-            self._in_unsafe_block = False
+        if type(expr) is thir.Block and expr.is_unsafe:
+            self._visit_unsafe_block(expr)
         elif type(expr) is thir.Assign:
             self._visit_unread(expr.place)
             self._visit(expr.value)
@@ -56,9 +57,23 @@ class _UnsafetyChecker:
         elif type(expr) is thir.ClosureExpr or type(expr) is thir.InlineConst:
             self.visit_body(thir_body(expr.definition))
         else:
-            self._check_operation(expr)
-            for part in subexpressions(expr):
-                self._visit(part)
+            self._visit_operation(expr)
+
+    def _visit_operation(self, expr: thir.Expr) -> None:
+        self._check_operation(expr)
+        for part in subexpressions(expr):
+            self._visit(part)
+
+    def _visit_unsafe_block(self, block: thir.Block) -> None:
+        outer = self._in_unsafe_block, self._block_is_needed, self._inner_blocks
+        self._in_unsafe_block, self._block_is_needed, self._inner_blocks = True, False, []
+        self._visit_operation(block)
+        is_needed, inner = self._block_is_needed, self._inner_blocks
+        self._in_unsafe_block, self._block_is_needed, self._inner_blocks = outer
+        self._inner_blocks += [block.span] if is_needed else inner
+        for span in inner if is_needed else [block.span]:
+            if not self._owner.crate.is_library:
+                self._sink.emit(_unused_unsafe(span))
 
     def _visit_unread(self, place: thir.Expr) -> None:
         """A place that is only written or pointed at, which is safe for a union's field."""
@@ -92,9 +107,10 @@ class _UnsafetyChecker:
         if type(ty) is FnPtr and ty.is_unsafe:
             self._require_unsafe(call.span, "call to unsafe function", reason)
         elif type(ty) is FnDef and ty.head.kind in _FUNCTIONS and fn_sig(ty.head).is_unsafe:
-            if not (once_safe := ty.head.attribute("once_safe")):
+            once_safe = ty.head.attribute("once_safe")
+            if not once_safe or self._in_unsafe_block:
                 self._require_unsafe(call.span, f"call to unsafe function `{ty.head.name}`", reason)
-            elif not (self._in_unsafe_block or self._in_unsafe_fn):
+            elif not self._in_unsafe_fn:
                 self._sink.emit(_launch_without_unsafe(call.span, once_safe.string()))
 
     def _check_static(self, use: thir.StaticRef) -> None:
@@ -131,6 +147,7 @@ class _UnsafetyChecker:
 
     def _require_unsafe(self, span: Span, operation: str, reason: str) -> None:
         if self._in_unsafe_block:
+            self._block_is_needed = True
             return
         if not self._in_unsafe_fn:
             message = f"{operation} is unsafe and requires an unsafe function or block"
@@ -151,6 +168,11 @@ def _packing_of(place: thir.Expr) -> int | None:
 def _tighter(packing: int | None, container: Ty) -> int | None:
     own = adt_def(container.head).repr.pack if type(container) is Adt else None
     return min(filter(None, (packing, own)), default=None)
+
+
+def _unused_unsafe(block: Span) -> Diagnostic:
+    keyword = Span(block.file, block.lo, min(block.lo + len("unsafe"), block.hi), block.context)
+    return warning("unused_unsafe", "unnecessary `unsafe` block", keyword, "nothing here needs it")
 
 
 def _unaligned_reference(span: Span) -> Diagnostic:

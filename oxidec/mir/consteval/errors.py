@@ -54,7 +54,8 @@ def evaluation_failed(constant: Instance, failure: EvalError) -> Diagnostic:
     calls = [frame for frame in inner if not frame[1].outside_library().file.is_library]
     diagnostic = failure.headline(span)
     where = "inside this call" if calls else "here"
-    diagnostic.labels[0].text = f"evaluation of `{constant.name}` failed {where}"
+    what = f"`{constant.name}`" if constant.definition.name else "this constant"
+    diagnostic.labels[0].text = f"evaluation of {what} failed {where}"
     for function, place in reversed(calls[:_FRAMES_SHOWN]):
         diagnostic.note(f"inside `{function.name}`", place)
     return diagnostic

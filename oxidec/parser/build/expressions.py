@@ -8,7 +8,7 @@ from oxidec.parser import ast
 from oxidec.parser.build.common import Attrs, join, macro_call, name_path, reports
 from oxidec.parser.build.patterns import refuse_rest
 from oxidec.parser.build.precedence import COMPARE, LOOSEST, UNARY, Cast, Prefix
-from oxidec.parser.literals import parse_literal
+from oxidec.parser.literals import MeaninglessLiteral, parse_literal
 from oxidec.parser.tokens import Group, Token
 
 # Operators
@@ -73,6 +73,8 @@ def param(
 def literal(sink: DiagnosticSink, span: Span, token: Token) -> ast.Expr:
     try:
         return ast.LitExpr(span, parse_literal(token))
+    except MeaninglessLiteral as failure:
+        return ast.ErrorExpr(span, failure.diagnostic)
     except FatalError as failure:
         sink.emit(failure.diagnostic)
         return ast.ErrorExpr(span)

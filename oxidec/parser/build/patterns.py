@@ -84,13 +84,15 @@ def expr_pat(sink: DiagnosticSink, span: Span, expr: ast.Expr) -> ast.Pat:
             return ast.PathPat(expr.span, expr.path)
         case ast.LitExpr() | ast.UnaryExpr(op="-", operand=ast.LitExpr()) | ast.MacroExpr():
             return ast.LitPat(expr.span, expr)
-    if type(expr) is not ast.ErrorExpr:
-        sink.emit(error(None, "only a literal or a path can serve as a pattern", expr.span))
+        case ast.ErrorExpr():
+            return lit_pat(span, expr)
+    sink.emit(error(None, "only a literal or a path can serve as a pattern", expr.span))
     return ast.ErrorPat(span)
 
 
 def lit_pat(span: Span, expr: ast.Expr) -> ast.Pat:
-    return ast.ErrorPat(span) if type(expr) is ast.ErrorExpr else ast.LitPat(expr.span, expr)
+    is_reported = type(expr) is ast.ErrorExpr and expr.unreported is None
+    return ast.ErrorPat(span) if is_reported else ast.LitPat(expr.span, expr)
 
 
 def path_pat(span: Span, path: ast.Path) -> ast.Pat:

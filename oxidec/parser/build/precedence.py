@@ -106,8 +106,9 @@ class _Folder:
     def expression(self, loosest: int) -> ast.Expr:
         """Folds from here on, through operators of level `loosest` or tighter."""
         run = self.run
+        first = run[self.position]
+        previous: Any = first if type(first) is Token and first.kind[0] == "." else None
         left = self.operand()
-        previous: Any = None
         while self.position < len(run):
             operator = run[self.position]
             level = CAST if type(operator) is Cast else _LEVELS[operator.kind]

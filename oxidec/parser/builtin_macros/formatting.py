@@ -18,7 +18,7 @@ from oxidec.parser.builtin_macros.call import Call, as_macro_call, as_operand, s
 from oxidec.parser.builtin_macros.format_string import Placeholder, Reference, parse_format_string
 from oxidec.parser.literals import single_literal
 from oxidec.parser.macro_rules.fragments import expression_end
-from oxidec.parser.printing import print_tokens
+from oxidec.parser.printing import print_expression
 from oxidec.parser.quote import Trees
 from oxidec.parser.tokens import (
     DOLLAR_CRATE,
@@ -99,7 +99,7 @@ def assertion(call: Call) -> Trees:
     condition, rest = call.trees[:end], call.trees[end:]
     if rest and rest[0].kind != ",":
         raise FatalError(error(None, "expected `,` after the condition", rest[0].span))
-    failure = _panic(call, rest[1:], f"assertion failed: {print_tokens(condition)}")
+    failure = _panic(call, rest[1:], f"assertion failed: {print_expression(condition)}")
     operand = as_operand(condition, call.quote)
     return call.quote("if !$condition { $failure }", condition=operand, failure=failure)
 

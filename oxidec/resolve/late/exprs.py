@@ -227,6 +227,8 @@ def _struct(expr: ast.StructExpr, rib: Rib) -> None:
 
 
 def _block(expr: ast.BlockExpr, rib: Rib) -> None:
+    if expr.is_unsafe:
+        attributes.note_unsafe_code(rib.cx, "block", expr.span)
     resolve_block(expr.block, rib.inner(ribs.LABELED_BLOCK, subject=expr) if expr.label else rib)
 
 
@@ -308,6 +310,14 @@ def _attributed(expr: ast.AttributedExpr, rib: Rib) -> ast.Expr:
     return resolve_expr(expr.expr, rib)
 
 
+def _error(expr: ast.ErrorExpr, rib: Rib) -> None:
+    if expr.unreported is None:
+        rib.cx.note_earlier_error()
+    else:
+        rib.cx.emit(expr.unreported)
+        expr.unreported = None
+
+
 def _macro(expr: ast.MacroExpr, rib: Rib) -> ast.Expr:
     return expand_and_resolve("expr", expr.call, rib, resolve_expr)
 
@@ -347,5 +357,5 @@ _RESOLVERS: dict[type, Callable[[Any, Rib], ast.Expr | None]] = {
     ast.OffsetOfExpr: _offset_of,
     ast.AttributedExpr: _attributed,
     ast.MacroExpr: _macro,
-    ast.ErrorExpr: lambda _, rib: rib.cx.note_earlier_error(),
+    ast.ErrorExpr: _error,
 }

@@ -49,9 +49,17 @@ def _resolve_item(definition: Def, outer: Rib) -> None:
     outer_depth = cx.macro_depth
     cx.macro_depth = cx.item_depths.get(definition, outer_depth)
     attributes.check_attributes(cx, definition.node.attrs, site, definition)
+    if _is_declared_unsafe(definition.node):
+        attributes.note_unsafe_code(cx, definition.kind.value, definition.span)
     _RESOLVERS[type(definition.node)](definition.node, rib)
     cx.macro_depth = outer_depth
     cx.blame(definition, checkpoint)
+
+
+def _is_declared_unsafe(item: ast.Item) -> bool:
+    if type(item) is ast.Fn:
+        return item.sig.is_unsafe
+    return isinstance(item, ast.Trait | ast.Impl) and item.is_unsafe
 
 
 def _module(module: ast.Mod, rib: Rib) -> None:

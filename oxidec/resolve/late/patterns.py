@@ -114,6 +114,8 @@ class _Binder:
 
     def _literal(self, pat: ast.LitPat) -> ast.Pat | None:
         pat.expr = exprs.resolve_expr(pat.expr, self.rib)
+        if type(pat.expr) is ast.ErrorExpr:
+            return ast.ErrorPat(pat.span)
         return ast.PathPat(pat.span, pat.expr.path) if type(pat.expr) is ast.PathExpr else None
 
     def _range(self, pat: ast.RangePat) -> None:

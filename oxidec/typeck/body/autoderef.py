@@ -5,10 +5,12 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator
 
 from oxidec.diagnostics.span import Span
+from oxidec.resolve.defs import Def
 from oxidec.typeck import thir
 from oxidec.typeck.body.context import FnCtxt
 from oxidec.typeck.body.errors import exprs as errors
 from oxidec.typeck.collect import associated_item
+from oxidec.typeck.query import query
 from oxidec.typeck.traits import Cause
 from oxidec.typeck.ty import (
     ERROR,
@@ -29,6 +31,14 @@ from oxidec.typeck.ty import (
 
 DEREF_LIMIT = 128
 _MAY_IMPLEMENT_DEREF = (Adt, Param, Projection, Opaque, Dynamic)
+
+
+@query
+def _deref_limit(root: Def) -> int:
+    """`#![recursion_limit]` can lower it, but never raises one of our limits."""
+    attribute = None if root.crate.is_library else root.attribute("recursion_limit")
+    asked = (attribute and attribute.string()) or ""
+    return min(int(asked), DEREF_LIMIT) if asked.isdecimal() and len(asked) < 9 else DEREF_LIMIT
 
 
 def is_box(ty: Ty) -> bool:
@@ -57,7 +67,7 @@ def deref_target(fcx: FnCtxt, ty: Ty, span: Span) -> Ty | None:
 def autoderef(fcx: FnCtxt, ty: Ty, span: Span) -> Iterator[Ty]:
     """`ty` and each type that it dereferences to. Only the last can be a variable."""
     current: Ty | None = ty
-    for _ in range(DEREF_LIMIT):
+    for _ in range(_deref_limit(fcx.crate.root) + 2):
         if current is None:
             return
         current = fcx.known(current)

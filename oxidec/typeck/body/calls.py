@@ -15,6 +15,7 @@ from oxidec.typeck.body.coercion import reborrow, rvalue_hint, signature_of, try
 from oxidec.typeck.body.context import FnCtxt
 from oxidec.typeck.body.errors import calls as errors
 from oxidec.typeck.body.errors.exprs import explicit_destructor_call
+from oxidec.typeck.body.errors.mismatch import closure_contains_itself
 from oxidec.typeck.body.expectation import Expectation, required_type
 from oxidec.typeck.body.lookup import lookup_method
 from oxidec.typeck.body.paths import ascribe, check_path, lower_args
@@ -191,7 +192,7 @@ def _call_closure(
     elif ty.definition in fcx.closures:
         fcx.closures[ty.definition].calls.append(call)
     else:
-        return fcx.error_expr(expr.span, errors.closure_contains_itself(expr.span))
+        return fcx.error_expr(expr.span, closure_contains_itself(expr.span))
     return call
 
 

@@ -11,7 +11,7 @@ from oxidec.typeck import thir
 from oxidec.typeck.body.calls import choose_call_trait
 from oxidec.typeck.body.closures import PendingClosure
 from oxidec.typeck.body.context import FnCtxt
-from oxidec.typeck.body.errors.calls import closure_contains_itself
+from oxidec.typeck.body.errors.mismatch import closure_contains_itself
 from oxidec.typeck.body.uses import OPAQUE_STEP, Mode, Place, Use, UseFinder
 from oxidec.typeck.collect import adt_def, destructor_of
 from oxidec.typeck.ty import (

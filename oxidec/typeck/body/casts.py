@@ -65,7 +65,7 @@ def _finish_cast(fcx: FnCtxt, cast: thir.Cast) -> None:
     source, target = fcx.resolve(operand.ty), fcx.resolve(cast.ty)
     if fcx.is_erroneous(source, target):
         return
-    if type(source) is FnDef and isinstance(target, Int | RawPtr):
+    if type(source) is FnDef and isinstance(target, Int | Float | RawPtr):
         source = signature_of(fcx, source, cast.span)
         cast.operand = thir.Coerce(operand.span, source, "reify_fn", operand)
     if type(source) is Ref and type(target) is RawPtr and _decays(fcx, source, target):

@@ -26,6 +26,7 @@ from oxidec.typeck.ty import (
     FN,
     HAS_ALIAS,
     HAS_REGION,
+    UNIT,
     BoundRegion,
     Closure,
     Dynamic,
@@ -117,6 +118,9 @@ def check_closure(fcx: FnCtxt, expr: ast.ClosureExpr, expected: Expectation) -> 
 
     # Errors about captures are about the captured values, so these variables have no origin.
     parts = (kind or fcx.infcx.new_const_var(), signature, fcx.infcx.new_var())
+    if not frame.mentioned:
+        # A type without variables is solved once, however long the chain that it is part of.
+        parts = (kind or FN, fcx.resolve(signature), UNIT)
     ty = Closure.make(definition, _parent_args(fcx) + parts)
     fcx.closures[definition] = PendingClosure(ty, expr.is_move, frame.mentioned, [])
     fcx.bodies[definition] = thir.Body(

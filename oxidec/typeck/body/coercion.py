@@ -18,8 +18,10 @@ from oxidec.typeck.body.autoderef import (
 from oxidec.typeck.body.context import FnCtxt
 from oxidec.typeck.body.errors.mismatch import mismatched_expr, mismatched_types
 from oxidec.typeck.body.expectation import Expectation, Hint
+from oxidec.typeck.collect import generics_of
 from oxidec.typeck.traits import Cause, callable_signature, unsize
 from oxidec.typeck.ty import (
+    ERASED,
     ERROR,
     HAS_INFER,
     NEVER,
@@ -30,6 +32,7 @@ from oxidec.typeck.ty import (
     FnDef,
     FnPtr,
     Infer,
+    Opaque,
     Pointer,
     RawPtr,
     Ref,
@@ -82,6 +85,12 @@ def try_coerce(
         if is_type_var(target):
             fcx.diverging_vars.append(target)
         return thir.Coerce(expr.span, target, "never", expr)
+    if (type(source) is Opaque or type(target) is Opaque) and source is not target:
+        revealed = _hidden_type(fcx, source), _hidden_type(fcx, target)
+        is_defining = not is_type_var(target) or target is revealed[0]
+        if revealed != (source, target) and is_defining and not is_type_var(source):
+            is_same = fcx.unify(*revealed)
+            return thir.Coerce(expr.span, target, "opaque", expr) if is_same else None
     if isinstance(source, Pointer) and isinstance(target, Pointer):
         return _coerce_pointer(fcx, expr, source, target, two_phase)
     if type(target) is FnPtr and type(source) in (FnDef, FnPtr, Closure):
@@ -91,6 +100,17 @@ def try_coerce(
     if type(source) is Adt and type(target) is Adt and source.head is target.head:
         return _coerce_smart_pointer(fcx, expr, source, target)
     return None
+
+
+def _hidden_type(fcx: FnCtxt, ty: Ty) -> Ty:
+    """Inside its own function, the `impl Trait` of a recursive call is the type behind it.
+
+    One that captures a lifetime stays opaque, since the cast would lose its regions.
+    """
+    if type(ty) is not Opaque or ty.head not in fcx.hidden_types or ERASED in ty.args:
+        return ty
+    is_own = fcx.unify(ty, Opaque.make(ty.head, generics_of(ty.head).identity))
+    return fcx.shallow(fcx.hidden_types[ty.head]) if is_own else ty
 
 
 def _coerce_pointer(
@@ -231,11 +251,13 @@ def _is_unsized_form(fcx: FnCtxt, ty: Ty) -> bool:
 class CoerceMany:
     """Finds one type for several expressions: the arms of a `match`, an array's elements.
 
-    A later expression may widen the type, so read `exprs` only after the last `add`.
+    A later expression may widen the type, so read `exprs` only after the last `add`. Among
+    `break`s, the first decides.
     """
 
-    def __init__(self, fcx: FnCtxt, expected: Ty) -> None:
+    def __init__(self, fcx: FnCtxt, expected: Ty, *, widens: bool = True) -> None:
         self.fcx = fcx
+        self.widens = widens
         self.ty = expected
         self.exprs: list[thir.Expr] = []
 
@@ -245,7 +267,7 @@ class CoerceMany:
         if expr.ty is ERROR:
             self.ty = ERROR
         coerced = try_coerce(fcx, expr, self.ty)
-        if coerced is None and self.exprs:
+        if coerced is None and self.exprs and self.widens:
             coerced = self._widen(expr)
         if coerced is None:
             if not fcx.is_erroneous(expr.ty, self.ty):

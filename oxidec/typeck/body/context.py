@@ -108,6 +108,8 @@ class FnCtxt:
         self.declarations: list[thir.Pat] = []
         """The patterns of `let`s and closure parameters, where an annotation could be added."""
         self.diverging_vars: list[Ty] = []
+        self.hidden_types: dict[Def, Ty] = {}
+        """A variable for each `impl Trait` in the return type."""
         self.closures: dict[Def, PendingClosure] = {}
         """Inner and earlier ones first, which is the order that capture analysis needs."""
         self.bodies: dict[Def, thir.Body] = {}

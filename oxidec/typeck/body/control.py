@@ -97,7 +97,7 @@ def _accepts_unit(fcx: FnCtxt, block: ast.Block, node: thir.Block, required: Ty)
 
 
 def _check_labelled_block(fcx: FnCtxt, expr: ast.BlockExpr, expected: Expectation) -> thir.Block:
-    values = CoerceMany(fcx, _required_or_fresh(fcx, expected, expr.span))
+    values = CoerceMany(fcx, _required_or_fresh(fcx, expected, expr.span), widens=False)
     breakable = Breakable(expr, thir.Target(), values, [])
     outer_diverges, fcx.diverges = fcx.diverges, False
     fcx.breakables.append(breakable)
@@ -139,7 +139,11 @@ def _unroll_count(fcx: FnCtxt, attribute: ast.Attribute) -> Term:
 
 def _check_let_stmt(fcx: FnCtxt, stmt: ast.LetStmt) -> thir.LetStmt:
     declared, written = fcx.lower_type(stmt.ty) if stmt.ty else (None, None)
+    reported = len(fcx.crate.sink.diagnostics)
     value = _check_initializer(fcx, stmt.init, [stmt.pat], declared) if stmt.init else None
+    if stmt.ty and stmt.init and type(value) is thir.ErrorExpr:
+        for diagnostic in fcx.crate.sink.diagnostics[reported:][-1:]:
+            errors.point_at_annotation(diagnostic, stmt.init.span, stmt.ty.span)
     ty = declared or (value.ty if value else fcx.infcx.new_var(stmt.pat.span))
     otherwise = None
     if stmt.else_block is not None:
@@ -253,7 +257,7 @@ def check_loop_body(fcx: FnCtxt, body: ast.Block) -> thir.Expr:
 
 
 def check_loop(fcx: FnCtxt, expr: ast.LoopExpr, expected: Expectation) -> thir.Expr:
-    values = CoerceMany(fcx, _required_or_fresh(fcx, expected, expr.span))
+    values = CoerceMany(fcx, _required_or_fresh(fcx, expected, expr.span), widens=False)
     target = enter_loop(fcx, expr, values)
     body = check_loop_body(fcx, expr.body)
     return thir.Loop(expr.span, fcx.shallow(values.ty) if values.exprs else NEVER, target, body)
@@ -304,6 +308,7 @@ def check_return(fcx: FnCtxt, expr: ast.ReturnExpr, expected: Expectation) -> th
     if return_ty is None:
         if expr.value is not None:
             fcx.check(expr.value)
+        fcx.diverges = True
         return fcx.error_expr(expr.span, errors.return_outside_function(expr.span))
     if expr.value is not None:
         return thir.Return(expr.span, NEVER, check_coercible(fcx, expr.value, return_ty))

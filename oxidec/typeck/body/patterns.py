@@ -391,8 +391,10 @@ def _check_slice(fcx: FnCtxt, pat: ast.SlicePat, expected: Ty, mode: BindingMode
 def _array_rest_type(fcx: FnCtxt, pat: ast.SlicePat, ty: Ty, fixed: int, has_rest: bool) -> Ty:
     element, length = ty.args[0], fcx.known(ty.args[1])
     if type(length) is not Value:
-        if has_rest or not fcx.unify(length, Value.make(fixed)):
+        if has_rest:
             fcx.emit(errors.unknown_array_length(pat.span))
+        else:
+            demand_equal(fcx, ty, array_of(element, Value.make(fixed)), pat.span)
         return ERROR
     if length.head < fixed or (length.head > fixed and not has_rest):
         fcx.emit(errors.wrong_array_length(fixed, has_rest, length.head, pat.span))

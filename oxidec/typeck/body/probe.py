@@ -15,6 +15,7 @@ from oxidec.resolve.defs import Def, DefKind
 from oxidec.support.node import Node
 from oxidec.typeck.body.autoderef import autoderef
 from oxidec.typeck.body.context import FnCtxt
+from oxidec.typeck.body.trait_filter import plausible_traits
 from oxidec.typeck.collect import (
     fn_sig,
     inherent_impls,
@@ -23,6 +24,7 @@ from oxidec.typeck.collect import (
     supertraits,
     type_of,
 )
+from oxidec.typeck.collect.predicates import subject_of
 from oxidec.typeck.query import query
 from oxidec.typeck.traits import FulfillmentContext
 from oxidec.typeck.ty import (
@@ -97,6 +99,8 @@ class Probe:
         """The bounds that ruled out candidates whose type did match."""
         types = [*steps, slice_of(steps[-1].args[0])] if self._ends_in_array() else steps
         inherent = [each for ty in types for each in self._inherent_candidates(ty, name)]
+        if len(traits) > 1 and all(type(subject_of(c)) is Param for c in fcx.env.clauses):
+            traits = plausible_traits(traits, steps, fcx.crate)
         extension = [Candidate(item) for trait in traits for item in _value_items(trait, name)]
         self.inherent = [each for each in inherent if not is_call or takes_self(each.item)]
         self.extension = [each for each in extension if not is_call or takes_self(each.item)]

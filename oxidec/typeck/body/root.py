@@ -138,7 +138,7 @@ def _check_fn(fcx: FnCtxt, block: ast.Block) -> thir.Body:
         return erroneous_body(owner)
     signature = fcx.normalize(fn_sig(owner), header.span)
     output_span = header.output.span if header.output else None
-    hidden_types: dict[Def, Ty] = {}
+    hidden_types = fcx.hidden_types
     return_ty = _open_opaques(fcx, signature.output, hidden_types, output_span or header.span)
     if output_span is not None and not fcx.may_hold(fcx.trait_ref("sized", return_ty)):
         cause = Cause(output_span, kind="return_type")

@@ -10,7 +10,7 @@ from oxidec.typeck import thir
 from oxidec.typeck.body.children import CHILD_FIELDS
 from oxidec.typeck.body.context import FnCtxt
 from oxidec.typeck.body.errors.ambiguity import annotations_needed
-from oxidec.typeck.body.errors.exprs import unsized_value
+from oxidec.typeck.body.errors.exprs import private_type, unsized_value
 from oxidec.typeck.body.errors.operators import negated_unsigned
 from oxidec.typeck.body.literals import FloatText, finish_float, finish_int
 from oxidec.typeck.body.operators import lower_if_builtin
@@ -21,6 +21,7 @@ from oxidec.typeck.ty import (
     HAS_ALIAS,
     HAS_ERROR,
     HAS_INFER,
+    Adt,
     Float,
     FnPtr,
     Infer,
@@ -35,6 +36,7 @@ class Writeback:
     def __init__(self, fcx: FnCtxt) -> None:
         self.fcx = fcx
         self._resolved: dict[Term, Term] = {}
+        self._nameable: set[Term] = set()
         self._finishers: dict[type, Callable[[Any], Any]] = {
             thir.Literal: lambda literal: finish_int(fcx, literal),
             FloatText: lambda literal: finish_float(fcx, literal),
@@ -144,4 +146,16 @@ class Writeback:
     def _call(self, call: thir.Call) -> thir.Expr:
         if call.origin == "operator" and call.callee.ty is not ERROR:
             return lower_if_builtin(call)
-        return self._require_sized(call, call.args)
+        self._require_nameable(call)
+        # A receiver that has no size is the borrow checker's to refuse.
+        return self._require_sized(call, call.args[call.origin == "method" :])
+
+    def _require_nameable(self, call: thir.Call) -> None:
+        """A private type stays private when a public function returns it."""
+        if call.ty not in self._nameable and not call.span.file.is_library:
+            for part in call.ty.walk():
+                is_users = type(part) is Adt and not part.head.crate.is_library
+                if is_users and not self.fcx.owner.can_see(part.head.visibility):
+                    self.fcx.emit(private_type(part, call.span))
+                    return
+            self._nameable.add(call.ty)

@@ -112,10 +112,8 @@ def _conflicting_impls(first: Def, second: Def, common: Term) -> Diagnostic:
     subject = f"trait `{show_trait(common)}`"
     if not is_type_var(common.args[0]):
         subject += f" for type `{show(common.args[0])}`"
-    code, message = "E0119", f"conflicting implementations of {subject}"
-    if first.node.is_negative != second.node.is_negative:
-        code, message = "E0751", f"found both positive and negative implementation of {subject}"
-    diagnostic = error(code, message, second.span, "conflicting implementation")
+    message = f"conflicting implementations of {subject}"
+    diagnostic = error("E0119", message, second.span, "conflicting implementation")
     if first.crate is second.crate:
         return diagnostic.label(first.span, "first implementation here")
     return diagnostic.note(f"crate `{first.crate.name}` has an impl for `{show(_header(first))}`")

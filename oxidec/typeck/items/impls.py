@@ -19,7 +19,7 @@ from oxidec.typeck.collect.syntax import is_auto_trait
 from oxidec.typeck.items.special_traits import special_trait_errors
 from oxidec.typeck.items.well_formed import ItemChecker
 from oxidec.typeck.printing import show
-from oxidec.typeck.traits import Cause, ParamEnv, normalize, param_env, struct_tail
+from oxidec.typeck.traits import Cause, ParamEnv, normalize, param_env, report_errors, struct_tail
 from oxidec.typeck.traits.orphans import first_local_input, uncovered_param
 from oxidec.typeck.ty import (
     ALIASES,
@@ -53,8 +53,23 @@ def check_impl(checker: ItemChecker) -> None:
         if not impl.node.is_negative and not refusals:
             diagnostics += _missing_items(impl, trait_ref, checker.env)
             _require_trait_clauses(checker, trait_ref)
+            _refuse_endless_clauses(checker, trait_ref)
     for diagnostic in diagnostics:
         checker.emit(diagnostic)
+
+
+def _refuse_endless_clauses(checker: ItemChecker, trait_ref: TraitRef) -> None:
+    """In `impl<T> Flat for T where Boxed<T>: Flat`, the clause leads to an ever larger one."""
+    impl, env = checker.definition, checker.env
+    for clause in written_predicates_of(impl):
+        goal = clause.predicate
+        if goal.head is trait_ref.head and goal.args[0].args and not impl.crate.is_library:
+            trial = ItemChecker(
+                impl, ParamEnv(env.crate, [c for c in env.clauses if c is not goal])
+            )
+            trial.require(goal, Cause(clause.span))
+            endless = [f for f in trial.failures() if f.kind == "overflow" and f.obligation.parent]
+            report_errors(endless, trial.infcx, env, impl.crate.sink)
 
 
 def _require_trait_clauses(checker: ItemChecker, trait_ref: TraitRef) -> None:

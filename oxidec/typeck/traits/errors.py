@@ -26,6 +26,7 @@ from oxidec.typeck.ty import (
     Dynamic,
     Infer,
     Param,
+    Projection,
     ProjectionEq,
     Term,
     TraitRef,
@@ -38,6 +39,7 @@ _FN_TRAIT_NAMES = ("Fn", "FnMut", "FnOnce")
 _DERIVABLE = frozenset(
     ["Clone", "Copy", "Debug", "Default", "PartialEq", "Eq", "PartialOrd", "Ord", "Hash"]
 )
+_BINARY_OPERATORS = ("add", "sub", "mul", "div", "rem", "bitand", "bitor", "bitxor", "shl", "shr")
 _SHOWN_IMPLS = 4
 _SHOWN_PARENTS = 3
 
@@ -92,10 +94,16 @@ def report_errors(
 
 
 def _awaits(goal: Term, other: Term) -> bool:
-    """Whether `goal` is a projection, such as an operator's result, that `other` holds up."""
-    if type(goal) is not ProjectionEq or type(subject_of(goal)) is Infer:
+    """Whether `goal` is the result of an operator, which `other` holds up."""
+    if not _is_operator_result(goal) or type(subject_of(goal)) is Infer:
         return False
     return any(var in goal.args[0].args for var in free_vars(other))
+
+
+def _is_operator_result(goal: Term) -> bool:
+    is_projection = type(goal) is ProjectionEq and type(goal.args[0]) is Projection
+    trait = trait_of(goal.args[0].head) if is_projection else None
+    return trait is not None and trait.lang in _BINARY_OPERATORS
 
 
 def _is_sized_goal(predicate: Term) -> bool:
@@ -321,7 +329,10 @@ def _ambiguity(cause: Cause, goal: Term, infcx: InferCtxt) -> Diagnostic:
         message = "cannot use an item of a trait without specifying the corresponding `impl` type"
         diagnostic = error("E0790", message, cause.span, "cannot tell which `impl` is meant")
         return diagnostic.help(f"name the type: `<Type as {goal.head.name}>::{item.name}`")
-    code = "E0284" if type(goal) is ProjectionEq else "E0283"
+    # A projection on a known type is held up by the choice of an impl, unless an operator asked.
+    is_open = type(subject_of(goal)) is Infer or type(goal.args[0]) is not Projection
+    is_value_unknown = type(goal) is ProjectionEq and (is_open or _is_operator_result(goal))
+    code = "E0284" if is_value_unknown else "E0283"
     diagnostic = error(code, "type annotations needed", cause.span, "cannot infer type")
     return diagnostic.note(f"cannot satisfy `{show(goal)}`")
 

@@ -47,7 +47,8 @@ def wrong_argument_count(
     for extra in args[len(inputs) :]:
         diagnostic.label(extra.span, "unexpected argument")
     if len(inputs) > len(args):
-        diagnostic.note(f"it takes `({', '.join(map(fcx.show, inputs))})`")
+        listed = ", ".join(f"`{fcx.show(ty)}`" for ty in inputs)
+        diagnostic.labels[0].text = f"expected {listed}"
     return _note_definition(diagnostic, callee)
 
 
@@ -89,7 +90,3 @@ def wrong_closure_arity(closure: ast.ClosureExpr, inputs: Sequence[Ty], span: Sp
         patterns = ", ".join(param.pat.span.snippet() for param in closure.params)
         diagnostic.suggest("take the tuple apart", closure.head_span, f"|({patterns})|")
     return diagnostic
-
-
-def closure_contains_itself(span: Span) -> Diagnostic:
-    return error("E0644", "a closure cannot capture or take a value of its own type", span)

@@ -64,7 +64,7 @@ def missing_else(ty: str, expr: ast.IfExpr) -> Diagnostic:
     label = f"expected `{ty}`, found `()`"
     diagnostic = error("E0317", "this `if` has a value, but no `else`", expr.span, label)
     diagnostic.note("without an `else`, an `if` gives `()` when its condition is false")
-    return diagnostic.help(f"add an `else` block that gives a `{ty}`")
+    return diagnostic.help(f"add an `else` block of type `{ty}`")
 
 
 def let_else_falls_through(ty: str, span: Span) -> Diagnostic:
@@ -93,3 +93,9 @@ def return_without_value(fcx: FnCtxt, span: Span) -> Diagnostic:
 
 def unroll_without_loop(span: Span) -> Diagnostic:
     return error(None, "`#[unroll]` applies only to `for`, `while` and `loop`", span)
+
+
+def point_at_annotation(diagnostic: Diagnostic, value: Span, annotation: Span) -> None:
+    """Shows why a `let` expected what it did, if `diagnostic` is the mismatch of its value."""
+    if diagnostic.code == "E0308" and diagnostic.span is value:
+        diagnostic.label(annotation, "expected because of this type")

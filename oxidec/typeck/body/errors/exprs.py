@@ -91,6 +91,11 @@ def not_a_struct(ty: Ty, span: Span) -> Diagnostic:
     return error("E0071", f"expected a struct, variant or union, found {describe(ty)}", span)
 
 
+def private_type(ty: Ty, span: Span) -> Diagnostic:
+    diagnostic = error(None, f"type `{show(ty)}` is private", span, "this has a private type")
+    return diagnostic.note(f"`{ty.head.name}` is defined here", ty.head.span)
+
+
 def recursive_opaque(span: Span) -> Diagnostic:
     return error("E0720", "this `impl Trait` would stand for a type that contains itself", span)
 

@@ -44,7 +44,21 @@ def _is_own_opaque(fcx: FnCtxt, ty: Ty) -> bool:
     return type(ty) is Opaque and ty.definition.parent is fcx.owner
 
 
+def _would_contain_itself(expected: Ty, found: Ty) -> bool:
+    if type(expected) is Infer:
+        return type(found) is Closure and expected in found.walk()
+    return type(expected) is type(found) and any(
+        map(_would_contain_itself, expected.args, found.args)
+    )
+
+
+def closure_contains_itself(span: Span) -> Diagnostic:
+    return error("E0644", "a closure cannot capture or take a value of its own type", span)
+
+
 def mismatched_types(fcx: FnCtxt, expected: Ty, found: Ty, span: Span) -> Diagnostic:
+    if _would_contain_itself(fcx.resolve(expected), fcx.resolve(found)):
+        return closure_contains_itself(span)
     if _is_own_opaque(fcx, expected) or _is_own_opaque(fcx, found):
         return unsupported("a recursive call's `impl Trait` as its hidden type", span)
     diagnostic = error("E0308", "mismatched types", span, expected_found(fcx, expected, found))

@@ -47,10 +47,9 @@ def not_a_unit_variant(definition: Def, path: ast.Path) -> Diagnostic:
 
 
 def not_a_tuple_variant(definition: Def, pat: ast.TupleStructPat) -> Diagnostic:
-    is_struct_variant = getattr(definition.node, "shape", None) == "named"
     found = f"{definition.kind.value} `{pat.path.text}`"
     message = f"expected a tuple struct or tuple variant, found {found}"
-    return error("E0769" if is_struct_variant else "E0164", message, pat.span)
+    return error("E0164", message, pat.span)
 
 
 def wrong_field_count(variant: VariantDef, pat: ast.TupleStructPat) -> Diagnostic:
