@@ -56,6 +56,7 @@ def _call_library(frame: Frame, lang: str, passed: Leaves) -> None:
 def _panic_on_host(frame: Frame, template: Data, arguments: Data) -> None:
     """The list is passed as the trait object that `fmt::Arguments` holds."""
     wanted = Instance.of(concrete_env().crate.lang("panic_list")).signature().inputs[1].args[-1]
+    assert isinstance(wanted, types.Dynamic)
     listed = arguments.shape.ty
     vtable = frame.address_of(vtable_for(listed, vtables.principal_for(listed, wanted)))
     text = values.leaves_of(frame.builder, template)

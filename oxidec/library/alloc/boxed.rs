@@ -149,6 +149,9 @@ macro_rules! boxed_errors {
         impl<'a> From<String> for Box<dyn Error $(+ $Marker)* + 'a> {
             fn from(text: String) -> Self { Box::new(Message(text)) }
         }
+        impl<'a> From<crate::borrow::Cow<'_, str>> for Box<dyn Error $(+ $Marker)* + 'a> {
+            fn from(text: crate::borrow::Cow<'_, str>) -> Self { Box::new(Message(text.into_owned())) }
+        }
         impl<'a> From<&str> for Box<dyn Error $(+ $Marker)* + 'a> {
             fn from(text: &str) -> Self { Box::new(Message(String::from(text))) }
         }

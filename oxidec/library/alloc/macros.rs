@@ -83,6 +83,12 @@ macro_rules! smart_pointer {
         impl From<&str> for $P<str> {
             fn from(text: &str) -> Self { Self::from($crate::string::String::from(text)) }
         }
+        impl From<&mut str> for $P<str> {
+            fn from(text: &mut str) -> Self { Self::from(&*text) }
+        }
+        impl From<$crate::borrow::Cow<'_, str>> for $P<str> {
+            fn from(text: $crate::borrow::Cow<'_, str>) -> Self { Self::from(text.into_owned()) }
+        }
         impl From<$crate::string::String> for $P<str> {
             fn from(text: $crate::string::String) -> Self {
                 unsafe { core::intrinsics::transmute_unchecked($P::<[u8]>::from(text.into_bytes())) }

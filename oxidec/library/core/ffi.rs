@@ -28,7 +28,7 @@ unsafe extern "C" {
 #[repr(transparent)]
 pub struct CStr([u8]);
 
-#[lacks(from_bytes_until_nul, from_bytes_with_nul)]
+#[lacks(from_bytes_until_nul, from_bytes_with_nul, into_c_string)]
 impl CStr {
     pub const unsafe fn from_bytes_with_nul_unchecked(bytes: &[u8]) -> &CStr { unsafe { &*(bytes as *const [u8] as *const CStr) } }
     pub unsafe fn from_ptr<'a>(text: *const c_char) -> &'a CStr {

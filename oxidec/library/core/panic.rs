@@ -9,6 +9,7 @@ use crate::marker::PhantomData;
 #[repr(transparent)]
 pub struct Location<'a>(u8, PhantomData<&'a str>);
 
+#[lacks(file_as_c_str)]
 impl<'a> Location<'a> {
     #[inline]
     #[track_caller]

@@ -28,6 +28,7 @@ impl OsStr {
 }
 
 #[lacks(capacity, into_boxed_os_str, leak, reserve, reserve_exact, shrink_to, shrink_to_fit, with_capacity)]
+#[lacks(from_encoded_bytes_unchecked, try_reserve, try_reserve_exact)]
 impl OsString {
     pub const fn new() -> OsString { OsString(Vec::new()) }
     pub fn as_os_str(&self) -> &OsStr { self }
@@ -86,6 +87,10 @@ impl From<String> for OsString {
 impl<S: AsRef<OsStr> + ?Sized> From<&S> for OsString {
     fn from(text: &S) -> OsString { text.as_ref().to_os_string() }
 }
+impl<'a> TryFrom<&'a OsStr> for &'a str {
+    type Error = crate::str::Utf8Error;
+    fn try_from(text: &'a OsStr) -> Result<&'a str, Self::Error> { str::from_utf8(&text.0) }
+}
 impl Default for &OsStr {
     fn default() -> Self { OsStr::new("") }
 }
@@ -117,6 +122,10 @@ pub struct CString(Vec<u8>);
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct NulError(usize, Vec<u8>);
 
+impl NulError {
+    pub fn nul_position(&self) -> usize { self.0 }
+    pub fn into_vec(self) -> Vec<u8> { self.1 }
+}
 impl fmt::Display for NulError {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result { write!(f, "nul byte found in provided data at position: {}", self.0) }
 }

@@ -140,6 +140,7 @@ impl Path {
 }
 
 #[lacks(add_extension, capacity, into_boxed_path, leak, reserve, reserve_exact, shrink_to, shrink_to_fit, with_capacity)]
+#[lacks(as_mut_os_string, try_reserve, try_reserve_exact)]
 impl PathBuf {
     pub const fn new() -> PathBuf { PathBuf(Vec::new()) }
     pub fn as_path(&self) -> &Path { self }

@@ -14,10 +14,11 @@ pub type RwLockWriteGuard<'a, T> = RefMut<'a, T>;
 pub type LockResult<G> = Result<G, PoisonError<G>>;
 pub type TryLockResult<G> = Result<G, TryLockError<G>>;
 
-/// Never made, since a panic ends the process.
+/// No lock makes one, since a panic ends the process.
 pub struct PoisonError<G>(G);
 
 impl<G> PoisonError<G> {
+    pub fn new(guard: G) -> Self { Self(guard) }
     pub fn into_inner(self) -> G { self.0 }
     pub fn get_ref(&self) -> &G { &self.0 }
     pub fn get_mut(&mut self) -> &mut G { &mut self.0 }
@@ -112,6 +113,7 @@ pub struct LazyLock<T, F = fn() -> T>(LazyCell<T, F>);
 
 unsafe impl<T: Send + Sync, F: Send> Sync for LazyLock<T, F> {}
 
+#[lacks(force_mut, get, get_mut)]
 impl<T, F: FnOnce() -> T> LazyLock<T, F> {
     pub const fn new(make: F) -> Self { Self(LazyCell::new(make)) }
     pub fn force(this: &Self) -> &T { &this.0 }

@@ -203,7 +203,9 @@ def _overloaded_index(
         receiver = thir.Coerce(base.span, ref(self_ty), "unsize", receiver)
     element = project(fcx, trait_ref, "Output", expr.index.span)
     callee = fcx.trait_method(trait_ref, "index", expr.span)
-    call = thir.Call(expr.span, ref(element), callee, [receiver, index], "index", expr.span)
+    call = thir.Call(
+        expr.span, ref(element), callee, [receiver, index], "index", expr.brackets_span
+    )
     return thir.Deref(expr.span, element, call, "index")
 
 

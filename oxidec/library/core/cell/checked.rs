@@ -94,6 +94,13 @@ macro_rules! guards {
 }
 guards!(Ref []; RefMut [mut];);
 
+impl<'a, T: ?Sized> Ref<'a, T> {
+    pub fn clone(held: &Self) -> Self {
+        held.claim.0.update(|readers| readers + 1);
+        Ref { value: held.value, claim: Claim(held.claim.0) }
+    }
+}
+
 impl<T: ?Sized> DerefMut for RefMut<'_, T> {
     fn deref_mut(&mut self) -> &mut T { &mut *self.value }
 }
@@ -151,6 +158,7 @@ pub struct LazyCell<T, F = fn() -> T> {
     make: Cell<Option<F>>,
 }
 
+#[lacks(force_mut, get, get_mut)]
 impl<T, F: FnOnce() -> T> LazyCell<T, F> {
     pub const fn new(make: F) -> Self { Self { value: OnceCell::new(), make: Cell::new(Some(make)) } }
     pub fn force(this: &Self) -> &T { this.value.get_or_init(|| this.make.take().expect("reentrant init")()) }

@@ -91,6 +91,7 @@ pub struct IntoInnerError<W>(W, Error);
 
 impl<W> IntoInnerError<W> {
     pub fn error(&self) -> &Error { &self.1 }
+    pub fn into_parts(self) -> (Error, W) { (self.1, self.0) }
     pub fn into_error(self) -> Error { self.1 }
     pub fn into_inner(self) -> W { self.0 }
 }
