@@ -236,10 +236,3 @@ def _wrong_call(failure: Exception) -> click.ClickException:
     refusal = click.ClickException(str(failure))
     refusal.exit_code = click.UsageError.exit_code
     return refusal
-
-
-def main() -> None:
-    """For scripts installed before `oxidec.__main__:main` became the entry point."""
-    from oxidec.__main__ import main
-
-    main()

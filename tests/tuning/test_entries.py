@@ -137,7 +137,9 @@ APART = """
 use cuda_device::{kernel, DisjointSlice, SharedArray};
 
 #[inline(never)]
-fn mix(shared: &mut f32, global: &[f32], local: &[f32; 4], i: usize) { *shared += global[i] * local[i % 4] }
+fn mix(shared: &mut f32, global: &[f32], local: &[f32; 4], i: usize) {
+    *shared += global[i] * local[i % 4]
+}
 
 #[kernel]
 pub fn spaces(a: &[f32], mut out: DisjointSlice<f32>) {

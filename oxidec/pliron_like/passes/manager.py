@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections.abc import Callable
 
 from oxidec.pliron_like.core.ir import Module
-from oxidec.pliron_like.core.verifier import InvalidIR, verify
 from oxidec.pliron_like.dialects import mir
 
 FunctionPass = Callable[[mir.Function], bool]
@@ -22,6 +21,8 @@ class PassManager:
         for run_pass in passes:
             changed |= run_pass(function)
             if self._verify_each:
+                from oxidec.pliron_like.core.verifier import InvalidIR, verify
+
                 try:
                     verify(self._module)
                 except InvalidIR as failure:

@@ -34,7 +34,7 @@ def assign_linker_names(module: Module, root_prefix: str = "") -> None:
 
 
 def convert_function(function: mir.Function, rules: Rules, attributes: str) -> llvm.Function:
-    _attach_unroll_hints(function)
+    _shape_loops(function)
     lower(function.body, rules)
     linkage = "" if function.is_root() else "internal"
     converted = llvm.Function(
@@ -50,14 +50,17 @@ def convert_function(function: mir.Function, rules: Rules, attributes: str) -> l
     return converted
 
 
-def _attach_unroll_hints(function: mir.Function) -> None:
+def _shape_loops(function: mir.Function) -> None:
+    """Gives each loop one latch, which holds its hint. LLVM would take two for nested loops."""
     hints = [op for op in function.body.ops() if type(op) is mir.UnrollHint]
-    if not hints:
-        return
-    innermost = LoopForest(Dominators(function.body)).innermost
+    forest = LoopForest(Dominators(function.body))
+    innermost = forest.innermost
     counts = {innermost[h.block]: h.count for h in hints if h.block and h.block in innermost}
     for hint in hints:
         hint.erase()
+    for loop in forest.loops:
+        if len(loop.back_edges) > 1 and loop not in counts:
+            insert_latch(loop)
     for loop, count in counts.items():
         named = {0: '!"llvm.loop.unroll.enable"', 1: '!"llvm.loop.unroll.disable"'}
         metadata = named.get(count, f'!"llvm.loop.unroll.count", i32 {count}')

@@ -14,16 +14,16 @@ from oxidec.pliron_like.core.ir import Block, Module, Op
 from oxidec.pliron_like.core.location import user_span
 from oxidec.pliron_like.core.types import I32, Type
 from oxidec.pliron_like.core.values import Value, constant
-from oxidec.pliron_like.dialects import gpu, mir
+from oxidec.pliron_like.dialects import gpu, llvm, mir
 from oxidec.pliron_like.passes.clone import can_repeat, clone_function
 from oxidec.pliron_like.passes.flatten_branches import flatten_branches
 from oxidec.pliron_like.passes.fuse import fuse_multiply_adds
 from oxidec.pliron_like.passes.inline import inline_call, size_of
 from oxidec.pliron_like.passes.narrow import narrow_integers
+from oxidec.pliron_like.passes.overlap_rounds import overlap_rounds
 from oxidec.pliron_like.passes.pipeline import tidy, unroll_fully
 from oxidec.pliron_like.passes.prove_checks import prove_checks
 from oxidec.pliron_like.passes.unpack_bits import unpack_bits
-from oxidec.pliron_like.passes.unroll_strides import unroll_strides
 from oxidec.simt.tuning import merge
 from oxidec.simt.tuning.coalesce import coalesce, root_of
 from oxidec.simt.tuning.guards import Guard, may_meet
@@ -117,7 +117,8 @@ def _unmerged(kernel: gpu.Kernel, signature: Signature) -> Entry | None:
     if not (has_fewer_checks or signature.element_bytes):
         return None
     entry, widened = _versioned(kernel, signature, Promises({}, kernel.domain))
-    return entry if has_fewer_checks or widened or _loops(entry.kernel).loops else None
+    has_guard = entry.kernel is not kernel
+    return entry if has_fewer_checks or widened or has_guard or _loops(kernel).loops else None
 
 
 def _versioned(
@@ -127,23 +128,25 @@ def _versioned(
     ops = _ops(kernel)
     inner, guard = kernel, None
     may_copy = not any(isinstance(op, gpu.Barrier) and op.scope == "grid" for op in ops)
-    if may_copy and _check_cost(kernel) >= _CHECKS_WORTH_A_COPY:
+    meets = any(map(may_meet, ops))
+    # After a check that only some threads make, `ptxas` must gather a warp before it can meet.
+    worthwhile = 1 if meets else _CHECKS_WORTH_A_COPY
+    if may_copy and _check_cost(kernel) >= worthwhile:
         inner = clone_function(kernel)
-        # Threads that meet must all be in one copy.
-        guard = Guard(inner, whole_block=any(map(may_meet, ops)))
+        guard = Guard(inner, whole_block=meets)
         guard.settle()
         if _unroll(inner, signature) and _check_cost(inner):
             guard.settle()
         unroll_fully(kernel)
     else:
         _unroll(kernel, signature)
-    if guard and _check_cost(kernel) - _check_cost(inner) < _CHECKS_WORTH_A_COPY:
+    if guard and _check_cost(kernel) - _check_cost(inner) < worthwhile:
         inner, guard = kernel, None
     widened = coalesce(inner, signature, promises) if signature and promises else 0
     hoisted = guard_loops(inner)
     checks = _checks(inner, kernel, hoisted)
     _narrow(*dict.fromkeys((inner, kernel)))
-    if unroll_strides(inner):
+    if overlap_rounds(inner):
         tidy(inner)
     if guard is None:
         return Entry(kernel, checks, promises), widened
@@ -234,6 +237,8 @@ def _choose(
     b.branch(b.call(guard, given)[0], passed, failed)
     b.block = passed
     b.call(inner, given)
+    # Or else LLVM joins the tails of the two copies, and with them what `ptxas` knows of each.
+    b.emit(llvm.Call([], (), "llvm.sideeffect"))
     b.ret()
     b.block = failed
 

@@ -1,6 +1,6 @@
-"""Runs a short loop with a long stride several rounds at a time, so that its loads overlap.
+"""Runs short inner loops several rounds at a time, so that their loads overlap.
 
-LLVM does this only where it can count the rounds cheaply, which for a grid's stride it cannot:
+Where the step is 1, a hint has LLVM do it. It cannot count the rounds of a grid's stride, so:
 
     while i < n && n - i > 3 * step { body; body; body; body }    while i < n { body }
 """
@@ -12,41 +12,42 @@ from oxidec.pliron_like.analysis.ranges import Counter, counters
 from oxidec.pliron_like.core.dominators import Dominators
 from oxidec.pliron_like.core.ir import Edge
 from oxidec.pliron_like.core.values import FALSE, TRUE, BlockArgument, Value, constant
-from oxidec.pliron_like.dialects import cf, mir
+from oxidec.pliron_like.dialects import cf, gpu, mir
 from oxidec.pliron_like.passes import copy_loops
 from oxidec.pliron_like.passes.clone import can_repeat
 from oxidec.pliron_like.passes.promote_slots import promote_slots
 
 _ROUNDS = 4
-_LARGEST_BODY = 40
+_SHORT_BODY, _LONGEST_BODY = 40, 96
 
 
-def unroll_strides(function: mir.Function) -> bool:
-    forest = LoopForest(Dominators(function.body))
-    plans = [
-        (forest.innermost[value.block], value, counter)
-        for value, counter in counters(forest).items()
-        if isinstance(value, BlockArgument)
-        and _gains(forest.innermost[value.block], counter, forest)
-    ]
-    for loop, value, counter in plans:
-        copy_loops.isolate(loop)
-        _unroll(loop, value, counter)
-    if plans:
+def overlap_rounds(function: mir.Function) -> bool:
+    forest, changed = LoopForest(Dominators(function.body)), False
+    headers = {v.block: (v, c) for v, c in counters(forest).items() if isinstance(v, BlockArgument)}
+    for loop in [loop for loop in forest.loops if loop.header in headers and _gains(loop, forest)]:
+        value, counter = headers[loop.header]
+        is_short = sum(1 for block in loop.blocks for _ in block) <= _SHORT_BODY
+        if counter.step is constant(value.type, 1) and len(loop.exits()) == 1:
+            hint = mir.UnrollHint(2 * _ROUNDS if is_short else _ROUNDS)
+            mir.FunctionBuilder.before(loop.header.terminator).emit(hint)
+        elif is_short and counter.step is not constant(value.type, 1):
+            copy_loops.isolate(loop)
+            _unroll(loop, value, counter)
+            changed = True
+    if changed:
         promote_slots(function)
-    return bool(plans)
+    return changed
 
 
-def _gains(loop: Loop, counter: Counter, forest: LoopForest) -> bool:
+def _gains(loop: Loop, forest: LoopForest) -> bool:
     ops = [op for block in loop.blocks for op in block]
     return (
-        len(ops) <= _LARGEST_BODY
-        and counter.step is not constant(counter.step.type, 1)
-        and not (loop.defines(counter.step) or loop.defines(counter.limit))
+        len(ops) <= _LONGEST_BODY
         and all(forest.innermost[block] is loop for block in loop.blocks)
         and any(isinstance(op, mir.Load) for op in ops)
         and all(can_repeat(op) and not op.is_convergent() for op in ops)
-        and not any(isinstance(op, (mir.UnrollHint, mir.Call)) for op in ops)
+        and not any(isinstance(op, (mir.UnrollHint, mir.Call, mir.Division)) for op in ops)
+        and not any(isinstance(op, gpu.Instruction) and op.spec.libdevice for op in ops)
     )
 
 
@@ -54,7 +55,7 @@ def _unroll(loop: Loop, value: BlockArgument, counter: Counter) -> None:
     branch = loop.header.terminator
     test = branch.operands[0].producer
     assert isinstance(test, mir.ICmp)
-    # An earlier loop's values may have come to this one through a slot since it was surveyed.
+    # Read afresh, because isolating an earlier loop may have put a load in their place.
     step = loop.back_edges[0].operands[loop.header.arguments.index(value)].producer
     if step is None or loop.defines(step.operands[1]) or loop.defines(test.rhs):
         return
