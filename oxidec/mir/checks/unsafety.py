@@ -108,7 +108,9 @@ class _UnsafetyChecker:
             self._require_unsafe(call.span, "call to unsafe function", reason)
         elif type(ty) is FnDef and ty.head.kind in _FUNCTIONS and fn_sig(ty.head).is_unsafe:
             once_safe = ty.head.attribute("once_safe")
-            if not once_safe or self._in_unsafe_block:
+            if ty.head.attribute("safe_for_unsafe_entries") and _serves_unsafe_entries(self._owner):
+                self._block_is_needed = True
+            elif not once_safe or self._in_unsafe_block:
                 self._require_unsafe(call.span, f"call to unsafe function `{ty.head.name}`", reason)
             elif not self._in_unsafe_fn:
                 self._sink.emit(_launch_without_unsafe(call.span, once_safe.string()))
@@ -180,6 +182,16 @@ def _unaligned_reference(span: Span) -> Diagnostic:
         error("E0793", "reference to a field of a packed struct is unaligned", span)
         .note("a reference must be aligned for its type, even if it is never used")
         .help("copy the field into a variable, or use `&raw const` and `read_unaligned`")
+    )
+
+
+def _serves_unsafe_entries(function: Def) -> bool:
+    """Accesses through tiles of pointers were once safe, so such entries' helpers lack `unsafe`."""
+    entries = [each for each in function.crate.defs if each.is_tile_entry]
+    return (
+        function.is_tile_code
+        and bool(entries)
+        and all(entry.node.sig.is_unsafe for entry in entries)
     )
 
 

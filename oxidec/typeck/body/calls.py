@@ -20,6 +20,7 @@ from oxidec.typeck.body.expectation import Expectation, required_type
 from oxidec.typeck.body.lookup import lookup_method
 from oxidec.typeck.body.paths import ascribe, check_path, lower_args
 from oxidec.typeck.body.probe import Pick, container_args
+from oxidec.typeck.body.reductions import default_reduced_shape
 from oxidec.typeck.collect import adt_def, fn_sig
 from oxidec.typeck.traits import Cause
 from oxidec.typeck.ty import (
@@ -145,7 +146,10 @@ def _call_function(
         index = adt_def(function).variant_of(function).index
         value = thir.AdtExpr(expr.span, output, index, list(enumerate(args)), is_call=True)
         return ascribe(value, Adt.make(output.head, callee.written_args or output.args))
-    return thir.Call(expr.span, fcx.shallow(output), callee, args, "call", callee.span)
+    call = thir.Call(expr.span, fcx.shallow(output), callee, args, "call", callee.span)
+    if function and function.crate.is_library and function.attribute("reduces_axis"):
+        fcx.deferred_checks.append(lambda: default_reduced_shape(fcx, call))
+    return call
 
 
 def _passes_context(fcx: FnCtxt, function: Def, args: Sequence[ast.Expr]) -> bool:
