@@ -9,6 +9,7 @@ extern crate core;
 mod arithmetic;
 mod attributes;
 mod packed;
+mod proved;
 mod rounding;
 
 pub mod access;

@@ -6,6 +6,8 @@ use core::marker::PhantomData;
 use core::mem::MaybeUninit;
 use core::ops::{Index, IndexMut};
 
+pub use crate::proved::{Array, PlainNumber, array};
+
 /// As a `static mut`, one uninitialised array a block. An `ALIGN` of 0 means `T`'s own.
 #[address_space = "shared"]
 #[repr(C)]
