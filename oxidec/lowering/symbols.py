@@ -189,6 +189,9 @@ def _apply_inline_attribute(function: ops.Function, instance: Instance) -> None:
 
 
 def _address_space(ty: types.Ty) -> str | None:
+    """An array of barriers is in shared memory, as each of them would be."""
+    if type(ty) is types.Array:
+        return "shared" if _address_space(ty.args[0]) == "shared" else None
     attribute = ty.definition.attribute("address_space") if isinstance(ty, types.Adt) else None
     return attribute.string() if attribute else None
 

@@ -51,7 +51,8 @@ def launch_context_statement(function: Def, kernel: ast.Attribute, macro: Def) -
         span, [ast.AnonConst(span, ast.LitExpr(span, literal)) for literal in literals], []
     )
     call = ast.CallExpr(span, ast.PathExpr(span, ast.Path(span, segments)), [])
-    return ast.LetStmt(span, [], ast.IdentPat(written, ast.Ident(written, name)), None, call)
+    # The binding is the library's, so no lint asks the user about it.
+    return ast.LetStmt(span, [], ast.IdentPat(macro.span, ast.Ident(written, name)), None, call)
 
 
 def _setting(attribute: ast.Attribute, key: str) -> list[TokenTree]:

@@ -1,10 +1,11 @@
 """`gpu_printf!`, `gpu_assert!`, `ptx_asm!`, clocks, unrolling, and what is refused by name."""
 
 import ctypes
+import re
 
 import numpy as np
 import pytest
-from compiling import built, errors_of, line_of, needs_ptxas, ptx_of
+from compiling import built, diagnostics_of, errors_of, line_of, needs_ptxas, ptx_of
 
 from oxidec.runtime import Context, KernelPanic, LaunchConfig, LaunchError
 
@@ -116,6 +117,16 @@ def test_it_all_assembles():
 def test_inline_ptx_gets_the_target_that_it_needs():
     assert ".target sm_90a" in ptx_of(kernel('ptx_asm!("wgmma.fence.sync.aligned;");'))
     assert ".target sm_80" in ptx_of(kernel('ptx_asm!("membar.gl; // not wgmma.fence");'))
+
+
+def test_an_array_of_barriers_is_in_shared_memory():
+    declared = "static mut BARRIERS: [Barrier; 3] = [Barrier::UNINIT; 3];"
+    text = ptx_of(kernel(declared + "barrier::mbarrier_init(&raw mut BARRIERS[2], n);"))
+    assert re.search(r"\.shared \.align \d+ \.b8 \S*BARRIERS\S*\[24\]", text)
+
+
+def test_a_launch_context_may_go_unused():
+    assert not diagnostics_of(IMPORTS + "#[kernel(launch_context = context)] pub fn k() {}")
 
 
 @pytest.mark.parametrize(

@@ -78,8 +78,8 @@ SOURCE = """
     #[constant]
     static COEFFICIENTS: ConstantMemory<[f32; TERMS]> = ConstantMemory::UNINIT;
 
-    #[kernel(launch_context = _context)]
-    pub fn polynomial(out: DisjointSlice<f32>) { polynomial_in::<()>(out, _context) }
+    #[kernel(launch_context = context)]
+    pub fn polynomial(out: DisjointSlice<f32>) { polynomial_in::<()>(out, context) }
 
     #[kernel]
     pub fn polynomial_in<Unused>(mut out: DisjointSlice<f32>) {
@@ -116,10 +116,10 @@ SOURCE = """
     #[kernel]
     pub unsafe fn rotate(values: *mut u32) {
         static mut RING: SharedArray<u32, 96> = SharedArray::UNINIT;
-        static mut STEP: Barrier = Barrier::UNINIT;
+        static mut STEPS: [Barrier; 2] = [Barrier::UNINIT; 2];
         let (t, ring) = (threadIdx_x() as usize, &raw mut RING as *mut u32);
         unsafe {
-            let step = ManagedBarrier::<_, GeneralBarrier>::from_static(&raw mut STEP).init(96);
+            let step = ManagedBarrier::<_, GeneralBarrier>::from_static(&raw mut STEPS[1]).init(96);
             for _ in 0..5 {
                 *ring.add(t) = *values.add(t);
                 step.wait(step.arrive());
