@@ -27,12 +27,15 @@ class BytecodeCache:
 
     def __init__(self) -> None:
         shaping = f"{sys.version} {sys.flags.optimize} {cache.PACKAGE_DIR}"
-        self._name = f"bytecode-{zlib.crc32(os.fsencode(shaping)):08x}"
-        stored = cache.load(self._name)
-        owner, modules = marshal.loads(stored) if stored else ("", {})
-        self._shaping = shaping
-        self._modules: dict[str, tuple[_Stamp, bytes]] = modules if owner == shaping else {}
-        self._has_changed = False
+        self._name = f"modules-{zlib.crc32(os.fsencode(shaping)):08x}"
+        self._shaping, self._has_changed = shaping, False
+        self._modules: dict[str, tuple[_Stamp, bytes | memoryview]] = {}
+        # The entry is an index, and then each module's code, counted back from the end.
+        stored = memoryview(cache.load(self._name) or marshal.dumps(("", [])))
+        (owner, index), end = marshal.loads(stored), len(stored)
+        for path, stamp, size in reversed(index) if owner == shaping else ():
+            self._modules[path] = stamp, stored[end - size : end]
+            end -= size
 
     def find_spec(self, name: str, path: object, target: object = None) -> ModuleSpec | None:
         if not name.startswith(_PREFIX):
@@ -61,7 +64,9 @@ class BytecodeCache:
 
     def save(self) -> None:
         if self._has_changed:
-            cache.store(self._name, marshal.dumps((self._shaping, self._modules)))
+            index = [(path, stamp, len(data)) for path, (stamp, data) in self._modules.items()]
+            code = (data for _, data in self._modules.values())
+            cache.store(self._name, b"".join([marshal.dumps((self._shaping, index)), *code]))
             self._has_changed = False
 
 

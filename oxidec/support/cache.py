@@ -9,7 +9,7 @@ from __future__ import annotations
 import os
 import zlib
 from _blake2 import blake2b  # `hashlib` has the same one, but loads OpenSSL first.
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 
 PACKAGE_DIR = os.path.dirname(os.path.dirname(os.path.abspath(__file__)))
@@ -35,20 +35,33 @@ def digest(parts: Iterable[bytes]) -> str:
 
 
 def package_digest(*places: str) -> str:
-    """Hashes the sources in the named files and folders of this package."""
-    paths = []
-    for place in places:
-        root = os.path.join(PACKAGE_DIR, place)
-        if os.path.isfile(root):
-            paths.append(root)
-        for folder, subfolders, names in os.walk(root):
-            subfolders[:] = [name for name in subfolders if name != "__pycache__"]
-            paths += [os.path.join(folder, n) for n in names if n.endswith((".py", ".rs", ".lark"))]
+    """Hashes the sources in the named files and folders of this package.
+
+    They are read again only if the file system says that one of them has been touched.
+    """
+    paths = sorted(path for place in places for path in _sources(os.path.join(PACKAGE_DIR, place)))
+    states = ((s.st_ino, s.st_size, s.st_mtime_ns, s.st_ctime_ns) for s in map(os.stat, paths))
+    stamp = digest([ascii([*paths, *states]).encode()]).encode()
+    name = f"digest-{digest(map(os.fsencode, (PACKAGE_DIR, *places)))}"
+    if (known := load(name)) is not None and known.startswith(stamp):
+        return known.removeprefix(stamp).decode()
     parts = []
-    for path in sorted(paths):
+    for path in paths:
         with open(path, "rb", buffering=0) as file:
             parts += [path[len(PACKAGE_DIR) :].replace(os.sep, "/").encode(), file.read()]
-    return digest(parts)
+    store(name, stamp + (found := digest(parts)).encode())
+    return found
+
+
+def _sources(root: str) -> Iterator[str]:
+    if not os.path.isdir(root):
+        yield from filter(os.path.isfile, [root])
+        return
+    for entry in os.scandir(root):
+        if entry.name.endswith((".py", ".rs", ".lark")):
+            yield entry.path
+        elif entry.name != "__pycache__" and entry.is_dir():
+            yield from _sources(entry.path)
 
 
 def _checksum(data: bytes) -> bytes:
@@ -57,7 +70,7 @@ def _checksum(data: bytes) -> bytes:
 
 def load(name: str) -> bytes | None:
     for folder in (SHIPPED_DIR, cache_dir()):
-        with suppress(OSError), open(os.path.join(folder, name), "rb") as file:
+        with suppress(OSError), open(os.path.join(folder, name), "rb", buffering=0) as file:
             checksum, data = file.read(_CHECKSUM_BYTES), file.read()
             if checksum == _checksum(data):
                 return data

@@ -83,7 +83,8 @@ class Writer:
         self.counters.pop()
         return self.pick(
             f"for {name} in ({start}){self.pick('..', '..=')}({limit}) as {ty} {{ {body} }}",
-            f"let mut {name}: {ty} = {start}; while {name} {relation} ({limit}) {{ {body} {name} += {step}; }}",
+            f"let mut {name}: {ty} = {start}; "
+            f"while {name} {relation} ({limit}) {{ {body} {name} += {step}; }}",
         )
 
     def statement(self, depth):
