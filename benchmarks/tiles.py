@@ -21,4 +21,6 @@ def checked_rates(
         result = returned if isinstance(returned, type(out)) else out
         error = (result.to(want.dtype).reshape(want.shape) - want).norm() / want.norm()
         assert error <= tolerance, f"the relative error is {error:.2e}"
-    return [work / seconds for seconds in gpu_seconds(sides, rounds=9)]
+    # A side that follows a hungry one finds the GPU throttled, so both orders count alike.
+    forwards, backwards = (gpu_seconds(order, rounds=5) for order in (sides, sides[::-1]))
+    return [2 * work / (one + other) for one, other in zip(forwards, backwards[::-1], strict=True)]

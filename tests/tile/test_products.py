@@ -1,5 +1,7 @@
 """Matrix products on each unit, pipelined and not. On the CPU these run what `sm_80` gets."""
 
+from pathlib import Path
+
 import ml_dtypes
 import numpy as np
 import pytest
@@ -11,6 +13,7 @@ from oxidec.nvptx import ptxas
 from oxidec.pliron_like.core.types import F16, F32
 from oxidec.pliron_like.core.values import constant
 from oxidec.pliron_like.dialects import gpu, mir, tile
+from oxidec.runtime import KernelPanic, partition
 
 FORMATS = {
     "f16": (np.float16, np.float32),
@@ -24,6 +27,11 @@ FORMATS = {
     "e5m2": (ml_dtypes.float8_e5m2, np.float32),
 }
 EXP2 = gpu.InstructionSpec("exp2", ptx="ex2.approx.ftz.f32 $0, $1;", host="exp2f", pure=True)
+on_gpu_only = pytest.mark.parametrize(
+    "place",
+    [pytest.param(name, marks=pytest.mark.gpu) for name in ("sm_80", "sm_90a")],
+    indirect=True,
+)
 
 
 def exp2(b, x):
@@ -72,11 +80,9 @@ def test_blocks_are_regrouped_without_losing_any(place):
     check_product(place, "f16", (16 * 19, 24, 16), (16, 8, 16))
 
 
-@pytest.mark.gpu
+@on_gpu_only
 @pytest.mark.parametrize("seed", range(48))
 def test_random_shapes_and_strides(place, seed):
-    if place[0] is None:
-        pytest.skip("needs a GPU")
     rng = np.random.default_rng(seed)
     format = rng.choice(["f16", "f16", "bf16", "bf16", "tf32", "i8", "e4m3"]).item()
     shape = [rng.choice(options).item() for options in ([32, 64, 128, 256], [8, 32, 64, 128, 256])]
@@ -128,16 +134,34 @@ def test_rings_stay_in_step_through_nested_loops_and_skipped_trips(place):
     np.testing.assert_array_equal(c, 2 * (a * is_odd) @ b)
 
 
-@pytest.mark.parametrize(("rows", "keys", "is_causal"), [(64, 32, False), (128, 64, True)])
-def test_attention(place, rows, keys, is_causal):
+def check_attention(place, sizes, rows, keys, is_causal):
     rng = np.random.default_rng(3)
-    q, k, v = (laid_out(rng.normal(0, 0.5, (2, 256, 32)).astype(np.float16)) for _ in range(3))
+    q, k, v = (laid_out(rng.normal(0, 0.5, sizes).astype(np.float16)) for _ in range(3))
     out = laid_out(np.zeros_like(q))
     program, grid = attention(out, q, k, v, rows, keys, "f16", exp2, is_causal=is_causal)
     program.run(grid, *place)
     weights = np.exp2(q.astype(np.float64) @ k.transpose(0, 2, 1))
     weights = np.tril(weights) if is_causal else weights
     np.testing.assert_allclose(out, weights / weights.sum(2, keepdims=True) @ v, atol=2e-3)
+    return out.tobytes()
+
+
+@pytest.mark.parametrize(("rows", "keys", "is_causal"), [(64, 32, False), (128, 64, True)])
+def test_attention(place, rows, keys, is_causal):
+    check_attention(place, (2, 256, 32), rows, keys, is_causal)
+
+
+@on_gpu_only
+@pytest.mark.parametrize("is_causal", [False, True])
+def test_warpgroups_that_take_turns_give_the_same_bits_each_time(place, is_causal):
+    assert len({check_attention(place, (4, 768, 64), 128, 128, is_causal) for _ in range(3)}) == 1
+
+
+def test_a_failed_index_check_in_a_pipelined_loop_is_reported(bindings):
+    source = Path(__file__).parent.parent / "conformance/kernels/tile-matmul.rs"
+    a, b, c = (np.ones(shape, np.float16) for shape in [(16, 256), (128, 8), (16, 8)])
+    with pytest.raises(KernelPanic, match="8"):
+        bindings(source.read_text()).matmul(partition(c, (16, 8)), a, b, BK=16)
 
 
 @needs_ptxas
