@@ -193,7 +193,7 @@ def _mark(label: Label, level: str) -> _Mark:
 
 
 def _lines_to_show(marks: list[_Mark]) -> list[int]:
-    wanted = set()
+    wanted: set[int] = set()
     for mark in marks:
         opening = range(
             mark.first_line, min(mark.first_line + _SPANNED_LINES_SHOWN, mark.last_line)

@@ -127,7 +127,7 @@ class _OwnerFinder:
 def _call_sites(span: Span | None) -> Iterator[Span]:
     while span is not None:
         yield span
-        span = span.context and span.context.expansion.call_site
+        span = span.context.expansion.call_site if span.context else None
 
 
 def _at_level(lint: Diagnostic, levels: list[LintLevel]) -> Diagnostic | None:

@@ -63,7 +63,7 @@ def _cast(b: Builder, expr: thir.Cast) -> mir.Rvalue:
 
 
 def _sibling_discriminant(b: Builder, source: thir.Expr, ty: Ty) -> mir.Rvalue | None:
-    """In `Last = Op::Add as isize + 1` the enum has no layout yet, so count from what is written."""
+    """In `Last = Op::Add as isize + 1` the enum has no layout yet: count from what is written."""
     while type(source) is thir.Ascribe:
         source = source.operand
     if type(source) is not thir.AdtExpr or source.ty.head not in b.definition.ancestors():

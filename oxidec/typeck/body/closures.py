@@ -117,7 +117,7 @@ def check_closure(fcx: FnCtxt, expr: ast.ClosureExpr, expected: Expectation) -> 
     value = _check_nested(fcx, frame, lambda: coerce(fcx, fcx.check(expr.body, output), output))
 
     # Errors about captures are about the captured values, so these variables have no origin.
-    parts = (kind or fcx.infcx.new_const_var(), signature, fcx.infcx.new_var())
+    parts: GenericArgs = (kind or fcx.infcx.new_const_var(), signature, fcx.infcx.new_var())
     if not frame.mentioned:
         # A type without variables is solved once, however long the chain that it is part of.
         parts = (kind or FN, fcx.resolve(signature), UNIT)
