@@ -15,10 +15,11 @@ from oxidec.typeck.body.coercion import (
     check_coercible,
     coerce,
     demand_equal,
+    rvalue_hint,
 )
 from oxidec.typeck.body.context import FnCtxt
 from oxidec.typeck.body.errors import control as errors
-from oxidec.typeck.body.expectation import Expectation, required_type
+from oxidec.typeck.body.expectation import Expectation, Hint, required_type
 from oxidec.typeck.body.patterns import check_pattern, explicit_ref_binding
 from oxidec.typeck.ty import BOOL, ERROR, NEVER, U32, UNIT, Term, Ty, Value, is_type_var
 
@@ -39,7 +40,12 @@ def _required_or_fresh(fcx: FnCtxt, expected: Expectation, span: Span) -> Ty:
 
 
 def _for_branches(fcx: FnCtxt, expected: Expectation) -> Expectation:
-    """An open variable would be fixed by the first branch, and so rule out widening."""
+    """An open variable would be fixed by the first branch, and so rule out widening.
+
+    A cast's target would give a literal in one branch another type than its neighbour has.
+    """
+    if type(expected) is Hint:
+        return expected if type(rvalue_hint(fcx, expected.ty)) is Hint else None
     required = required_type(expected)
     return None if required is not None and is_type_var(fcx.known(required)) else expected
 
