@@ -32,7 +32,7 @@ def host_symbols(
     """The callbacks that `host` needs, as ctypes functions."""
     assert checked.analysis is not None
     kernels = _HostedKernels(session, checked.analysis, checked.code, host)
-    if checked.analysis.kernels and _mentions_ptx_file(host):
+    if checked.code and _mentions_ptx_file(host):
         kernels.write_ptx()
     return {_REQUEST_SYMBOL: callback(kernels, place, sanitize)}
 

@@ -60,7 +60,7 @@ def _device_symbols(
     checked, lowered = program.checked, program.lowered
     assert checked.analysis is not None and lowered is not None
     crates = checked.analysis.crate.visible_crates()
-    if not checked.analysis.kernels and all(crate.name != "cuda_core" for crate in crates):
+    if not checked.code and all(crate.name != "cuda_core" for crate in crates):
         return {}
     from oxidec.driver.hosting import host_symbols
 

@@ -20,6 +20,8 @@ from oxidec.resolve.scopes import TYPES, VALUES, Binding, Outside
 _LOADERS = ("load", "load_named", "from_module")
 _ASYNC_LOADERS = ("load_async", "load_async_named")
 _ASYNC = Binding(Outside("asynchronous SIMT launches"))
+_OLDER_LAUNCHERS = ("apply", "async", "op", "sync")
+_OLDER = Binding(Outside("the launchers of older versions of cutile"))
 _SYNTAX_TREE = Binding(Outside("the syntax tree of a tile module"))
 
 
@@ -37,7 +39,11 @@ def generated_by(cx: CrateContext, definition: Def) -> Iterator[Deferred]:
             names = [(TYPES, f"__{name}_CudaKernel"), (VALUES, f"{name}_ptx_name")]
             yield deferred("simt.marker", names if definition.node.generics.params else names[:1])
         elif definition.is_tile_entry:
-            cx.sites[definition].scope.items[VALUES].pop(name, None)
+            scope = cx.sites[definition].scope
+            scope.items[VALUES].pop(name, None)
+            for older in (f"{name}_{suffix}" for suffix in _OLDER_LAUNCHERS):
+                if not cx.names.member(scope, older, VALUES):
+                    scope.items[VALUES][older] = scope.memo[VALUES][older] = _OLDER
             yield deferred("tile.launcher", [(VALUES, name)])
     elif definition.kind is DefKind.MODULE and definition.attribute("module"):
         definition.scope.items[VALUES].setdefault("__module_ast_self", _SYNTAX_TREE)

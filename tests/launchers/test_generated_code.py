@@ -83,6 +83,8 @@ def codes(template, body):
         (LAUNCH + "args: [] }", [None]),
         ("module.copy_async(proof, x, &mut out)", ["OX0003"]),
         ("kernels::load_async(0)", ["OX0003"]),
+        ("let config: cuda_core::simt::LaunchConfig = config", []),
+        ("let policy: SyncPolicy", ["OX0003"]),
         ("context.launch_limits()", ["OX0003"]),
         ("unsafe { sys::cuGraphLaunch(0, 0) }", ["OX0003"]),
     ],
@@ -102,6 +104,8 @@ def test_simt_launches_follow_the_ordinary_rules(body, expected):
         ("kernels::copy(whole.partition([4]), x)", ["E0277"]),
         ("kernels::poke(x.device_pointer())", ["E0133"]),
         ("kernels::copy(out.partition([4]), x).compile()", ["OX0003"]),
+        ("kernels::copy_apply((out.partition([4]), x))", ["OX0003"]),
+        ("let bits: SpecializationBits", ["OX0003"]),
     ],
 )
 def test_tile_launches_follow_the_ordinary_rules(body, expected):

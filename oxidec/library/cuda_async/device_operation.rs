@@ -15,6 +15,8 @@ pub use crate::{unzip, zip};
 #[unsupported = "asynchronous SIMT launches (`DeviceOperation`)"]
 pub trait DeviceOperation {}
 
+cuda_core::__lacking! { "this kind of operation": types AndThen Empty Select StreamOperation; functions empty }
+
 #[derive(Clone)]
 pub struct ExecutionContext { stream: Arc<Stream> }
 
@@ -26,7 +28,7 @@ impl ExecutionContext {
     pub fn get_device_id(&self) -> usize { self.device().ordinal() }
 }
 
-#[lacks(schedule, into_future, then_unchecked)]
+#[lacks(schedule, into_future, then_unchecked, and_then, apply, arc)]
 pub trait DeviceOp: Sized {
     type Output;
 

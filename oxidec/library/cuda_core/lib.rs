@@ -47,6 +47,7 @@ pub use launch::{
     KernelLaunchContract, LaunchAxis, LaunchConfig, LaunchConfig1D, LaunchConfig2D, LaunchConfig3D,
     LaunchContractError, LaunchDimension, PreparedLaunch,
 };
+pub use memory::{free_async, malloc_async, memcpy_dtod_async, memcpy_dtoh_async, memcpy_htod_async};
 pub use module::{CudaFunction, CudaModule};
 pub use pinned_host_buffer::PinnedHostBuffer;
 pub use stream::CudaStream;
@@ -57,10 +58,21 @@ pub use crate as simt;
 
 use device_copy::assert_is_device_copy;
 
-#[unsupported = "`cuda_core::EmbeddedModule`"]
-pub struct EmbeddedModule;
-#[unsupported = "`cuda_core::Function`"]
-pub struct Function;
+/// Declares real names that we lack, so that a glob import supplies them and a use says so.
+#[macro_export]
+macro_rules! __lacking {
+    ($phrase:tt: types $($ty:ident)*; functions $($function:ident)*) => {
+        $(#[unsupported = $phrase] pub struct $ty {})*
+        $(#[unsupported = $phrase] pub fn $function() {})*
+    };
+}
+
+__lacking! {
+    "this part of `cuda_core`":
+    types BlockRequirement ConstantHandle EmbeddedModule Event Function MemPool Module SyncPolicy
+        f4e2m1fn f4e2m1fnx2 f8e4m3fn f8e5m2 f8e8m0fnu tf32;
+    functions launch_kernel get_device_clock_rate
+}
 
 /// The runtime starts the driver when it opens a device.
 pub unsafe fn init(_flags: u32) -> Result<(), DriverError> { Ok(()) }

@@ -8,7 +8,10 @@ pub struct Device { context: Arc<CudaContext> }
 
 pub struct Stream { stream: Arc<CudaStream>, device: Arc<Device> }
 
-#[lacks(cu_ctx, cu_device, borrow_raw, device_count, load_module_from_file, load_module_from_ptx_src, new_event, new_mem_pool)]
+#[lacks(
+    cu_ctx, cu_device, raw_device, borrow_raw, borrow_with_owner, device_count, load_module_from_file, load_module_from_bytes,
+    load_module_from_ptx_src, new_event, new_mem_pool, default_mem_pool, l2_cache_size_bytes
+)]
 impl Device {
     pub fn new(ordinal: usize) -> Result<Arc<Self>, DriverError> { Ok(Arc::new(Self { context: CudaContext::new(ordinal)? })) }
 
@@ -28,7 +31,7 @@ impl Device {
     pub unsafe fn synchronize(&self) -> Result<(), DriverError> { self.context.synchronize() }
 }
 
-#[lacks(borrow_raw, fork, join, wait, record_event, query, launch_host_function)]
+#[lacks(borrow_raw, borrow_with_owner, query, launch_host_function, begin_capture, end_capture)]
 impl Stream {
     pub fn word(&self) -> Word { self.stream.word() }
     pub fn device(&self) -> &Arc<Device> { &self.device }

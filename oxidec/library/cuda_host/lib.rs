@@ -30,5 +30,13 @@ macro_rules! cuda_launch { () => {} }
 #[macro_export]
 macro_rules! cuda_launch_async { () => {} }
 
-#[unsupported = "asynchronous SIMT launches (`RowWidthOwned`)"]
-pub struct RowWidthOwned;
+cuda_core::__lacking! {
+    "asynchronous SIMT launches": types AsyncKernelLaunch AsyncKernelLaunchBuilder OwnedAsyncKernelLaunch RowWidthOwned; functions
+}
+cuda_core::__lacking! {
+    "kernel families":
+    types KernelFamily KernelFamilyBuildError KernelFamilyId KernelProblem KernelSelectionError KernelSelector KernelVariant
+        NoKernelSelectionCache SelectedVariant SelectionMode SelectionSource;
+    functions
+}
+cuda_core::__lacking! { "the traits of asynchronous arguments": types KernelSliceArg KernelSliceArgMut; functions }

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 import sys
 
 from oxidec.bundle.compiled import CompileError
@@ -75,7 +76,8 @@ class Failures:
         return f"DriverError({status}: {message})", message
 
     def describe_refusal(self, rule: str, kernel: int) -> str:
-        return f"{rule}: {self._refusals[kernel][1]}" if kernel in self._refusals else rule
+        words = re.sub(r"(?<=.)(?=[A-Z])", " ", rule).lower()
+        return f"{words}: {self._refusals[kernel][1]}" if kernel in self._refusals else words
 
 
 def _status_of(failure: Exception) -> int:

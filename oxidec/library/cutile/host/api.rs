@@ -12,6 +12,8 @@ use std::sync::Arc;
 
 type Pending<T> = BoxedDeviceOp<Tensor<T>>;
 
+cuda_core::__lacking! { "tensors without storage (`api::meta`)": types; functions meta }
+
 fn allocate<T: DType>(context: &ExecutionContext, shape: &[usize]) -> Result<Raw, DeviceError> {
     Raw::allocate(context, shape, T::DTYPE, size_of::<T>())
 }

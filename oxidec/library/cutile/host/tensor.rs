@@ -13,6 +13,8 @@ use std::sync::Arc;
 
 pub use super::partition::*;
 
+cuda_core::__lacking! { "this part of `cutile::tensor`": types DeviceVec GridBound SpecializationBits; functions compute_spec }
+
 /// It is contiguous, and covers all of its storage.
 pub struct Tensor<T: DType> { pub(super) raw: Raw, elements: PhantomData<T> }
 

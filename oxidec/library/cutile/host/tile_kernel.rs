@@ -12,6 +12,12 @@ use std::marker::PhantomData;
 pub use cuda_async::device_operation::*;
 pub use cuda_async::prelude::{DeviceError, DevicePointer};
 
+cuda_core::__lacking! {
+    "asynchronous launches and scheduling policies":
+    types AsyncKernelLaunch DeviceFuture StreamPoolRoundRobin;
+    functions global_policy init_device_contexts with_cuda_context with_default_device_policy jit_compile_count
+}
+
 enum Argument {
     Scalar(DTypeId, u64),
     Pointer(DTypeId, u64),
@@ -128,7 +134,7 @@ impl<Output, Gather: FnOnce(&mut Call) -> Result<Output, DeviceError>> DeviceOp 
 
 impl<Output, Gather: FnOnce(&mut Call) -> Result<Output, DeviceError>> GraphNode for Launch<Output, Gather> {}
 
-#[lacks(compile, get_launch_grid)]
+#[lacks(compile, compile_on, specialize, specialize_on, jit_compile, get_launch_grid, infer_launch_grid)]
 pub trait TileKernel: Sized {
     /// All of the entry's generic arguments, in order, with arrays flattened.
     fn generics(self, generics: Vec<String>) -> Self;

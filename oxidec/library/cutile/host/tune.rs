@@ -14,7 +14,7 @@ pub enum ParamValue { Int(i64), Str(String) }
 #[derive(Clone, Debug)]
 pub struct Config { pub id: String, values: Vec<(String, ParamValue)> }
 
-#[lacks(get, str, bool, float, params)]
+#[lacks(str)]
 impl Config {
     pub fn new<Name: Into<String>>(values: impl IntoIterator<Item = (Name, ParamValue)>) -> Self {
         let values: Vec<(String, ParamValue)> = values.into_iter().map(|(name, value)| (name.into(), value)).collect();
@@ -51,7 +51,7 @@ pub struct Output { pub trials: Vec<Trial>, pub best: Option<Config> }
 
 pub struct Autotuner { configs: Vec<Config>, filters: Vec<Box<dyn Fn(&Config) -> bool>>, budget: Option<Duration> }
 
-#[lacks(searcher, bench_options, log, store, verify, seed)]
+#[lacks(bench, log, run_with)]
 impl Autotuner {
     pub fn new(_name: &str) -> Self { Self { configs: Vec::new(), filters: Vec::new(), budget: None } }
     pub fn configs(self, configs: Vec<Config>) -> Self { Self { configs, ..self } }
