@@ -29,7 +29,8 @@ class Prologue:
         self, m: Machine, kernel: gpu.Kernel, threads: int, pipeline: Pipeline | None
     ) -> None:
         self._m, self._kernel = m, kernel
-        is_small = not any(isinstance(op, tile.Mma) for op in kernel.body.ops())
+        # Products need too much shared memory to merge, and what blocks print would interleave.
+        is_small = not any(isinstance(op, (tile.Mma, gpu.Printf)) for op in kernel.body.ops())
         self.merged_blocks = _MERGED_BLOCKS if is_small and threads == gpu.WARP_SIZE else 1
         self.threads = threads * self.merged_blocks + (pipeline.producers if pipeline else 0)
         self.tensor_maps: list[TensorMap] = []

@@ -134,6 +134,33 @@ def test_rings_stay_in_step_through_nested_loops_and_skipped_trips(place):
     np.testing.assert_array_equal(c, 2 * (a * is_odd) @ b)
 
 
+@pytest.mark.parametrize("rows", [64, 128])
+def test_a_buffer_is_kept_for_every_product_that_reads_it(place, rows):
+    rng, p = np.random.default_rng(4), Program()
+    a, b = (laid_out(small_numbers(rng, s, np.float16)) for s in [(rows, 16 * 9), (16 * 9, 32)])
+    c, gram = (laid_out(np.zeros((rows, columns), np.float32)) for columns in (32, rows))
+    lhs, rhs = p.tensor(a), p.tensor(b)
+
+    def outer(k, sums, squares):
+        left = p.load_tile(lhs, (rows, 16), [0, k])
+
+        def inner(n, sums):
+            right = p.load_tile(rhs, (16, 32), [n, 0])
+            return [p.value(tile.Mma(left, right, sums, "f16", "f16"))]
+
+        (sums,) = p.loop(0, k, [sums], inner)
+        flipped = p.shaped(tile.Permute, (16, rows), left, (1, 0))
+        return sums, p.value(tile.Mma(left, flipped, squares, "f16", "f16"))
+
+    results = p.loop(0, 9, [p.splat(constant(F32, 0), out.shape) for out in (c, gram)], outer)
+    for out, result in zip((c, gram), results, strict=True):
+        p.store_tile(p.tensor(out, "exclusive"), result, [0, 0])
+    p.run([1], *place)
+    wide, blocks = a.astype(np.float64), b.astype(np.float64).reshape(9, 16, 32)
+    np.testing.assert_array_equal(c, wide @ (blocks.cumsum(0) - blocks).reshape(-1, 32))
+    np.testing.assert_array_equal(gram, wide @ wide.T)
+
+
 def check_attention(place, sizes, rows, keys, is_causal):
     rng = np.random.default_rng(3)
     q, k, v = (laid_out(rng.normal(0, 0.5, sizes).astype(np.float16)) for _ in range(3))

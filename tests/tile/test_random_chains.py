@@ -130,6 +130,14 @@ class Chain:
             np.minimum(self.want, want),
         )
 
+    def move_a_mask(self):
+        self.tile, self.want = self.p.map(lambda b, x: b.has_bit(x, 1), self.tile), self.want & 1
+        self.reshape()
+        self.permute()
+        other, want = self.fresh(self.shape, self.want.dtype.type)
+        self.tile = self.p.each(mir.Select, self.tile, other, constant(other.type.element, 3))
+        self.want = np.where(self.want, want, 3).astype(want.dtype)
+
     def convert(self):
         dtype = self.random.choice(INTEGERS)
         self.tile = self.p.map(lambda b, x: b.resize(x, element_of(dtype), signed=True), self.tile)
@@ -239,7 +247,7 @@ class Chain:
 
 
 STEPS = """store store_and_load_back reshape reshape permute permute broadcast arithmetic select
-convert reduce scan center extract concatenate add_an_element loop branch gather multiply""".split()
+move_a_mask convert reduce scan center extract concatenate add_an_element loop branch gather multiply""".split()
 
 
 def window(shape, axis, block):
