@@ -50,7 +50,7 @@ def generated_by(cx: CrateContext, definition: Def) -> Iterator[Deferred]:
     elif definition.kind is DefKind.MODULE and _is_in_cuda_module(definition):
         names = [(TYPES, "LoadedModule")]
         if definition.attribute("cuda_module"):
-            names += [(VALUES, loader) for loader in _LOADERS]
+            names += [(VALUES, each) for each in _LOADERS if not definition.child(each)]
             for loader in _ASYNC_LOADERS:
                 definition.scope.items[VALUES].setdefault(loader, _ASYNC)
         yield deferred("simt.loaded_module", names, is_inside=True)

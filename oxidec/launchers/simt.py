@@ -68,7 +68,9 @@ def loaded_module(module: Def) -> Iterator[ast.Item]:
         "pub fn as_cuda_module(&self) -> &@Arc<@CudaModule> { &self.module } }"
     )
     if module.attribute("cuda_module"):
-        yield from _loaders(template, _has_contract(module))
+        loaders = _loaders(template, _has_contract(module))
+        # A function of the user's keeps its name, since Python needs no loader.
+        yield from [loader for loader in loaders if not module.child(loader.ident.name)]
     else:
         methods.items.append(
             template.item(
@@ -92,7 +94,7 @@ def _has_contract(module: Def) -> bool:
     return bool(_children(module, DefKind.FN, "launch_contract")) or any(map(_has_contract, inner))
 
 
-def _loaders(template: Template, is_unsafe: bool) -> Iterator[ast.Item]:
+def _loaders(template: Template, is_unsafe: bool) -> Iterator[ast.Fn]:
     head = "pub unsafe fn" if is_unsafe else "pub fn"
     context, loaded = "context: &@Arc<@CudaContext>", "@Result<LoadedModule, @EmbeddedModuleError>"
     yield template.item(

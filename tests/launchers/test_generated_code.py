@@ -112,6 +112,11 @@ def test_tile_launches_follow_the_ordinary_rules(body, expected):
     assert codes(TILE, body) == expected
 
 
+def test_a_helper_may_have_a_loaders_name():
+    source = SIMT.replace("fn hidden() {}", "fn hidden() { load() } fn load() {}")
+    assert codes(source, 'unsafe { kernels::load_named(context, "kernels") }') == []
+
+
 def test_build_builds_the_instances_that_host_code_names():
     body = """
         fn through<T: DeviceCopy + Default>(module: &kernels::LoadedModule, x: &DeviceBuffer<T>) {
