@@ -60,8 +60,9 @@ def _has_device_code(analysis: Analysis) -> bool:
 
 
 def _lower(session: Session, analysis: Analysis) -> DeviceCode | None:
-    from oxidec.driver import device
+    from oxidec.driver import device, proving
 
+    proving.check_index_spaces(session, analysis.kernels)
     instances = device.choose_instances(session, analysis)
     # Lowering trusts that bodies agree with their traits and that borrows are sound.
     found = verdict.settle(session.sink.diagnostics, analysis)

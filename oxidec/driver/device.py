@@ -7,7 +7,9 @@ from typing import TYPE_CHECKING, Literal
 
 from oxidec.bundle import manifest
 from oxidec.diagnostics.diagnostic import DiagnosticSink
+from oxidec.diagnostics.span import Span
 from oxidec.diagnostics.suggest import closest
+from oxidec.driver import proving
 from oxidec.driver.analysis import Analysis, uses_tiles
 from oxidec.driver.launched import launched_instances
 from oxidec.driver.session import Session
@@ -15,7 +17,6 @@ from oxidec.lowering import Entry, LoweringOptions, Program, lower_program
 from oxidec.lowering.entry_names import symbol_name
 from oxidec.mir.instance import Instance
 from oxidec.nvptx.requirements import check_function
-from oxidec.pliron_like.analysis.calls import CallGraph
 from oxidec.pliron_like.dialects import gpu, mir
 from oxidec.pliron_like.passes.pipeline import optimize
 from oxidec.resolve.defs import Def
@@ -43,6 +44,7 @@ class LoweredKernel(Node):
     entry: gpu.Kernel
     picks_any_element: bool
     """Whether it may reach an element of a `DisjointSlice` other than through `get_mut`."""
+    needs_proof_at: Span | None = None
     targets: tuple[str, ...] = ()
     tuned: Tuned | None = None
 
@@ -116,12 +118,17 @@ def lower(
     code = DeviceCode(lower_program(entries, options, session.sink), [])
     if code.program.module is None:
         return code
+    picking = proving.functions_with(code.program, "any_element")
+    proved = proving.functions_with(code.program, "needs_proof")
     for instance, entry in zip(instances, code.program.functions, strict=False):
         assert isinstance(entry, gpu.Kernel)
         instance.annotate(entry)
-        code.kernels.append(LoweredKernel(instance, entry, _picks_any_element(entry, code.program)))
+        picks = proving.first_use(entry, picking) is not None
+        code.kernels.append(LoweredKernel(instance, entry, picks, proving.first_use(entry, proved)))
     session.enter("optimising the dialect IR")
     optimize(code.program.module)
+    if not proving.check_kernels(session, code.program, code.kernels, warns=target == "gpu"):
+        code.kernels = []
     if any(uses_tiles(each.kernel.definition.crate) for each in instances):
         from oxidec.driver import tiles
 
@@ -129,11 +136,6 @@ def lower(
             code.kernels = []
     pin_accumulators(code.program.module)
     return code
-
-
-def _picks_any_element(entry: gpu.Kernel, program: Program) -> bool:
-    called = (program.instances.get(function) for function in CallGraph([entry]).functions())
-    return any(each and each.definition.attribute("any_element") for each in called)
 
 
 def assign_targets(session: Session, code: DeviceCode, targets: Sequence[str]) -> None:

@@ -5,10 +5,9 @@ from __future__ import annotations
 from oxidec.bundle import manifest
 from oxidec.driver.device import DeviceCode, LoweredKernel
 from oxidec.driver.session import Session
-from oxidec.lowering.shapes import shape_of
-from oxidec.mir.layout import layout_of
+from oxidec.driver.signature import signature_of
 from oxidec.simt.tuning.entries import tune
-from oxidec.simt.tuning.promises import Promises, Signature
+from oxidec.simt.tuning.promises import Promises
 
 
 def simt_entries(
@@ -19,7 +18,12 @@ def simt_entries(
     if kernel.tuned is None:
         session.enter("tuning a kernel", kernel.instance.kernel.definition.span)
         fmad = session.options.fmad and target != "cpu"
-        kernel.tuned = tune(code.program.module, kernel.entry, _signature(kernel), fmad=fmad)
+        kernel.tuned = tune(
+            code.program.module,
+            kernel.entry,
+            signature_of(kernel.instance, kernel.entry),
+            fmad=fmad,
+        )
     general, fast, not_merged = kernel.tuned.general, kernel.tuned.fast, kernel.tuned.not_merged
     entries = [
         manifest.Entry(kernel.entry.name, target, checks=general.checks, not_merged=not_merged)
@@ -35,21 +39,3 @@ def _properties(promises: Promises) -> dict[str, int]:
     multiples = {f"multiple.{position}": n for position, n in sorted(promises.multiples.items())}
     shape = {"lanes": promises.lanes, "domain": promises.domain}
     return {**shape, "least_threads": promises.least_threads, **multiples}
-
-
-def _signature(kernel: LoweredKernel) -> Signature:
-    contract, descriptions = kernel.instance.kernel.contract, kernel.entry.descriptions
-    signature = Signature({}, {}, contract.requires if contract else ())
-    position = 0
-    for parameter in kernel.instance.parameters:
-        # A length is named after its slice, and so may share its name with a later parameter.
-        names = [description.name for description in descriptions[position:]]
-        if parameter.name not in names:
-            continue
-        position += names.index(parameter.name)
-        is_slice = parameter.kind.endswith("slice")
-        if is_slice:
-            signature.element_bytes[position] = layout_of(parameter.payload).size
-        signature.sizes[parameter.name] = position + is_slice
-        position += len(shape_of(parameter.ty).types) if is_slice else 1
-    return signature

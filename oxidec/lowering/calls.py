@@ -13,20 +13,25 @@ from oxidec.mir import body as mir
 from oxidec.mir.instance import Instance, drop_glue, resolve_instance, vtables
 from oxidec.pliron_like.core.types import PTR
 from oxidec.pliron_like.core.values import Value, constant
+from oxidec.pliron_like.dialects import gpu
 from oxidec.pliron_like.dialects import mir as ops
 from oxidec.resolve.defs import Def
 from oxidec.typeck import ty as types
+from oxidec.typeck.collect import fn_sig
 from oxidec.typeck.query import query
 
 
 def lower_call(frame: Frame, call: mir.Call) -> None:
     builder = frame.builder
-    if call.origin == "method":
+    if call.origin in ("method", "index"):
         builder.location = call.name_span
     callee = frame.instance.monomorphize(frame.body.operand_type(call.callee))
     instance = resolve_instance(callee) if isinstance(callee, types.FnDef) else None
     output = shape_of(frame.type_of(call.destination))
     arguments = [frame.operand(argument) for argument in call.args]
+    is_unchecked = frame.marks_unchecked and _is_unchecked(callee)
+    if is_unchecked:
+        _mark_unchecked(frame, arguments)
     result = _built_in(frame, instance, arguments, output) if instance else None
     if result is None:
         result = _ordinary(frame, call, instance, arguments, output)
@@ -36,8 +41,30 @@ def lower_call(frame: Frame, call: mir.Call) -> None:
         builder.unreachable()
         return
     if result is not None:
+        if is_unchecked:
+            _mark_unchecked(frame, [result])
         frame.write(call.destination, result)
     frame.flow.goto(call.target)
+
+
+def _is_unchecked(callee: types.Ty) -> bool:
+    """The body of a user's own `unsafe fn` speaks for itself."""
+    if isinstance(callee, types.FnDef):
+        return callee.definition.crate.is_library and fn_sig(callee.definition).is_unsafe
+    return isinstance(callee, types.FnPtr) and callee.is_unsafe
+
+
+def _mark_unchecked(frame: Frame, given: Sequence[Data]) -> None:
+    """Looks behind a reference too, since `&mut self` may hold the address that matters."""
+    for data in given:
+        leaves = () if data.shape.in_memory else [*values.leaves_of(frame.builder, data)]
+        if isinstance(ty := data.shape.ty, types.Ref) and len(leaves) == 1:
+            inner = shape_of(ty.pointee)
+            if not inner.in_memory and PTR in inner.types:
+                _mark_unchecked(frame, [values.pointee(inner, leaves)])
+        for leaf in leaves:
+            if leaf.type is PTR:
+                frame.builder.emit(gpu.Unchecked(leaf))
 
 
 def _built_in(
@@ -66,7 +93,7 @@ def _host_only(definition: Def) -> str | None:
     if not definition.crate.is_library:
         return None
     if attribute := definition.attribute("host_only"):
-        return attribute.string()
+        return str(attribute.string())
     return _host_only(definition.parent) if definition.parent else None
 
 

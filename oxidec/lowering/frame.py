@@ -25,6 +25,7 @@ from oxidec.pliron_like.core.values import Value, constant, undefined
 from oxidec.pliron_like.dialects import gpu
 from oxidec.pliron_like.dialects import mir as ops
 from oxidec.support.node import Node
+from oxidec.typeck import ty as types
 from oxidec.typeck.ty import Ty
 
 
@@ -121,6 +122,13 @@ class Frame:
             leaves = whole
         self.flow.write(place.local, leaves)
 
+    @property
+    def marks_unchecked(self) -> bool:
+        """The proof trusts the library's `unsafe` code, and no other."""
+        if not self.options.for_proof or self.instance.kind != "item":
+            return False
+        return not self.instance.definition.crate.is_library
+
     def _local_shape(self, local: int) -> Shape:
         return self.shape(self.body.locals[local].ty)
 
@@ -145,6 +153,8 @@ class Frame:
                     if isinstance(found, Memory)
                     else self._leaves(local, found)
                 )
+                if self.marks_unchecked and type(found.shape.ty) is types.RawPtr:
+                    self.builder.emit(gpu.Unchecked(pointer[0]))
                 found = values.pointee(shape, pointer)
             elif isinstance(found, Memory):
                 found = self._project(found, projection, shape)

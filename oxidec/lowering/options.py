@@ -12,6 +12,8 @@ class LoweringOptions(Node):
     target: Literal["gpu", "cpu", "host"] = "gpu"
     """"cpu" is kernel code for the CPU device, and "host" an ordinary program."""
     overflow_checks: bool = False
+    for_proof: bool = False
+    """Marks the addresses that the race proof must cover, and those that `unsafe` code uses."""
 
     @property
     def is_device(self) -> bool:

@@ -13,7 +13,7 @@ from oxidec.resolve.defs import Def, DefKind
 from oxidec.resolve.device import constant_arguments
 from oxidec.simt import errors
 from oxidec.simt.contract import Extents, check_extents, read_cluster, read_contract
-from oxidec.simt.parameters import KernelParameter, parameter_errors, parameters_of
+from oxidec.simt.parameters import KernelParameter, domain_error, parameter_errors, parameters_of
 from oxidec.support.node import Node
 from oxidec.typeck import ty as types
 from oxidec.typeck.collect import GenericParam, fn_sig, generics_of
@@ -42,6 +42,14 @@ class Kernel(Node):
     @property
     def is_tile(self) -> bool:
         return self.definition.is_tile_entry
+
+    @property
+    def unsuited_slices(self) -> dict[str, Diagnostic]:
+        """By name, those whose index space is not for this domain. Only plain indexing suits them."""
+        if self.contract is None or not _is_in_module(self.definition):
+            return {}
+        found = ((p.name, domain_error(self.definition, p, self.contract)) for p in self.parameters)
+        return {name: problem for name, problem in found if problem}
 
     @property
     def generics(self) -> list[GenericParam]:

@@ -92,10 +92,16 @@ def parameter_errors(
         yield errors.uncopyable_parameter(show(ty), span)
     if contract and parameter.kind == "mut_slice":
         yield errors.shared_mutable_slice(show(parameter.payload), span)
-    if contract and (space := parameter.index_space):
-        suits = _domains_of(space, function)
-        if suits and contract.domain not in suits:
-            yield errors.space_outside_domain(show(space), suits, contract.domain, span)
+
+
+def domain_error(
+    function: Def, parameter: KernelParameter, contract: Contract
+) -> Diagnostic | None:
+    space = parameter.index_space
+    suits = _domains_of(space, function) if space and not space.flags & types.HAS_ERROR else ()
+    if not space or not suits or contract.domain in suits:
+        return None
+    return errors.space_outside_domain(show(space), list(suits), contract.domain, parameter.span)
 
 
 def _domains_of(space: Ty, function: Def) -> list[int]:

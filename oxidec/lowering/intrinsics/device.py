@@ -26,6 +26,17 @@ def _dynamic_shared(call: IntrinsicCall) -> Value:
     )
 
 
+def _shared_array(call: IntrinsicCall) -> Value:
+    layout = call.shape.layout
+    assert layout.element is not None
+    return call.builder.value(gpu.SharedArray(layout.size, layout.align, layout.element.size))
+
+
+def _proved(call: IntrinsicCall) -> None:
+    if call.frame.options.for_proof:
+        call.builder.emit(gpu.Proved(*call.scalars()))
+
+
 INTRINSICS: dict[str, Intrinsic] = {
     "__unroll_config": lambda call: (
         call.builder.emit(ops.UnrollHint(call.generics[0].head)).results
@@ -36,4 +47,6 @@ INTRINSICS: dict[str, Intrinsic] = {
     "gpu_active_mask": lambda call: call.builder.value(gpu.ActiveMask()),
     "gpu_warp_exchange": _warp_exchange,
     "gpu_dynamic_shared": _dynamic_shared,
+    "gpu_shared_array": _shared_array,
+    "gpu_proved": _proved,
 }

@@ -93,6 +93,27 @@ class Barrier(Op, name="gpu.barrier", traits=CONVERGENT):
     scope: Literal["block", "grid"] = attribute(default="block")
 
 
+class SharedArray(Op, name="gpu.shared_array"):
+    """Shared memory of this op's own. It becomes a global once its function has been inlined."""
+
+    size: int = attribute()
+    align: int = attribute()
+    element_bytes: int = attribute()
+    address: Value = result(PTR)
+
+
+class Proved(Op, name="gpu.proved"):
+    """For the race proof only, which must cover all the memory that `address` points into."""
+
+    address: Value = operand(PTR)
+
+
+class Unchecked(Op, name="gpu.unchecked"):
+    """For the race proof only: the user's `unsafe` code uses `address`."""
+
+    address: Value = operand(PTR)
+
+
 class InstructionSpec(Record):
     """What `#[instruction]`, or one use of `ptx_asm!`, states. `name` is for diagnostics.
 

@@ -1,0 +1,336 @@
+"""Summarises a loop by one arbitrary iteration.
+
+Trial rounds find, for each variable, a range and whether threads agree on it, both by induction:
+a round assumes them, and they are weakened until it also shows them. How a variable changes in
+that round then gives its value in iteration `k`. One more round, at an arbitrary `k`, records the
+accesses; and a last, at the iteration that ends the loop, gives the ways out.
+
+A variable on which threads agree is an unknown function of the block and the iteration, so two
+threads in the same iteration see the same. A thread's own variable is anything in its range.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Hashable, Sequence
+
+from oxidec.pliron_like.analysis.loops import Loop
+from oxidec.pliron_like.analysis.polynomials import Polynomial, plus, times
+from oxidec.pliron_like.core.types import PTR
+from oxidec.pliron_like.core.values import Value
+from oxidec.pliron_like.dialects import mir
+from oxidec.simt.proof.arithmetic import Arithmetic
+from oxidec.simt.proof.conditions import ALWAYS, NEVER, Condition
+from oxidec.simt.proof.memory import HIGHEST_ADDRESS
+from oxidec.simt.proof.paths import Access, Arrival, Path, Setting, any_of
+from oxidec.simt.proof.shape import Shape
+from oxidec.simt.proof.terms import ITERATION, PRIVATE, Terms, shifted
+from oxidec.support.node import Node
+
+_MOST_ITERATIONS = 2**62
+"""At one a nanosecond, these would take over a century."""
+_MOST_BARRIERS = 2**70
+_MOST_ARMS = 8
+
+Exits = list[tuple[Arrival, dict[Value, Polynomial]]]
+"""Each with those of the loop's values that are used after it."""
+
+
+class Round(Node):
+    again: Arrival | None
+    exits: Exits
+
+
+class Rising(Node):
+    """Names a function that never falls as its last argument rises."""
+
+    loop: Loop
+
+
+class _Variable(Node):
+    value: Value
+    high: int
+    is_uniform: bool = True
+
+
+class _Law(Node):
+    """How a variable goes from one iteration to the next."""
+
+    step: Polynomial | None = None
+    may_wrap: bool = False
+    may_pause: bool = False
+    stops: tuple[Polynomial, ...] = ()
+    """Values to which it may jump instead, each of which ends the loop."""
+    alternate: Polynomial | None = None
+    """Its value in every odd iteration."""
+
+
+class _Trial(Node):
+    """A round that has shown what it assumed."""
+
+    entry: Arrival
+    setting: Setting
+    starts: dict[Value, Polynomial]
+    highs: dict[Value, int]
+    laws: dict[Value, _Law]
+    continues: Condition
+    least_barriers: int
+    barriers_vary: bool
+
+
+class Summary:
+    def __init__(
+        self,
+        terms: Terms,
+        loop: Loop,
+        shape: Shape,
+        block: Sequence[Polynomial],
+        follow: Callable[[Arrival, Loop, Setting], Round],
+        accesses: list[Access],
+    ) -> None:
+        self._terms = terms
+        self._loop = loop
+        self._block = block
+        self._follow = follow
+        self._accesses = accesses
+        self._has_barrier = shape.has_barrier(loop)
+        self._extra_barriers = Rising(loop)
+        needed = [value for value in loop.header.arguments if value in shape.needed]
+        self._variables = [_Variable(value, _ranges(value, loop)[0]) for value in needed]
+
+    def run(self, entry: Arrival, outer: Setting) -> Exits:
+        terms, trial = self._terms, self._settle(entry, outer)
+        if terms.condition_varies(trial.continues):
+            last = terms.free(0, 2 * _MOST_ITERATIONS, PRIVATE, outer.depth)
+        else:
+            last = self._agreed(self._loop, outer.counters, 2 * _MOST_ITERATIONS)
+        if outer.is_recorded:
+            self._record(trial, last)
+        setting = Setting((*outer.counters, last), outer.depth, False)
+        exits = self._follow(self._iteration(trial, setting), self._loop, setting).exits
+        return self._rebased(exits, entry.path.guard)
+
+    def _settle(self, entry: Arrival, outer: Setting) -> _Trial:
+        terms, given, depth = self._terms, entry.path.given, outer.depth + 1
+        starts, highs = {}, {}
+        for variable in self._variables:
+            value = variable.value
+            starts[value] = _reduced(Arithmetic(terms, given), entry.values.get(value, {}), value)
+            highs[value] = _highest(terms, value, starts[value], given)
+            self._weaken(variable, starts[value], highs[value])
+        counter = terms.free(0, _MOST_ITERATIONS, ITERATION, depth)
+        setting = Setting((*outer.counters, counter), depth, False)
+        is_settled = False
+        while not is_settled:
+            assumed = {
+                each.value: terms.free(
+                    0, each.high, ITERATION if each.is_uniform else PRIVATE, depth
+                )
+                for each in self._variables
+            }
+            start = Arrival(None, entry.target, Path(ALWAYS, given, {}), assumed)
+            again = self._follow(start, self._loop, setting).again
+            again = again or Arrival(None, entry.target, Path(NEVER, given, {}), {})
+            following, is_settled = assumed | again.values, True
+            for variable in self._variables:
+                value = variable.value
+                high = _highest(terms, value, following[value], again.path.given)
+                highs[value] = max(highs[value], high)
+                is_settled &= not self._weaken(variable, following[value], high)
+        finder = _LawFinder(terms, depth, again.path.given, starts, assumed, following)
+        laws = {value: finder.law_of(value) for value in starts}
+        least, most = terms.interval(again.path.epoch)
+        return _Trial(entry, outer, starts, highs, laws, again.path.guard, least, least != most)
+
+    def _weaken(self, variable: _Variable, term: Polynomial, high: int) -> bool:
+        """Makes room for a value that the variable may take. Says whether it had to."""
+        before = variable.high, variable.is_uniform
+        variable.is_uniform &= not self._terms.varies(term)
+        fitting = min(each for each in _ranges(variable.value, self._loop) if each >= high)
+        variable.high = max(variable.high, fitting)
+        return (variable.high, variable.is_uniform) != before
+
+    def _agreed(self, name: Hashable, counters: Sequence[Polynomial], high: int) -> Polynomial:
+        return self._terms.compound("apply", name, (*self._block, *counters), 0, high)
+
+    def _iteration(self, trial: _Trial, setting: Setting) -> Arrival:
+        """The state in which the iteration `setting.counters[-1]` begins."""
+        terms, counter = self._terms, setting.counters[-1]
+        facts, values = [*trial.entry.path.given], {}
+        for variable in self._variables:
+            value = variable.value
+            start, law = trial.starts[value], trial.laws[value]
+            if law.alternate is not None:
+                is_odd = terms.below({}, terms.remainder(counter, 2))
+                values[value] = terms.choice(is_odd, law.alternate, start)
+            elif law.step is not None and law.may_wrap:
+                values[value] = plus(start, times(counter, law.step))
+            else:
+                if variable.is_uniform:
+                    values[value] = self._agreed(value, setting.counters, trial.highs[value])
+                else:
+                    values[value] = terms.free(0, trial.highs[value], PRIVATE, setting.depth)
+                facts.append(self._obeys(values[value], start, law, setting))
+        epoch = plus(trial.entry.path.epoch, counter, trial.least_barriers)
+        if trial.barriers_vary:
+            extra = self._agreed(self._extra_barriers, setting.counters, _MOST_BARRIERS)
+            facts.append(self._obeys(extra, {}, _Law(), setting))
+            epoch = plus(epoch, extra)
+        return Arrival(None, self._loop.header, Path(ALWAYS, tuple(facts), epoch), values)
+
+    def _obeys(self, term: Polynomial, start: Polynomial, law: _Law, setting: Setting) -> Condition:
+        terms, counter = self._terms, setting.counters[-1]
+        if law.step is None:
+            return terms.logic.implies(terms.equal(counter, {}), terms.equal(term, start))
+        steps = counter
+        if law.may_pause:
+            steps = terms.free(0, 2 * _MOST_ITERATIONS, PRIVATE, setting.depth)
+        options = (plus(start, times(steps, law.step)), *law.stops)
+        holds = any_of(terms, [terms.equal(term, option) for option in options])
+        return terms.logic.both(holds, terms.at_most(steps, counter))
+
+    def _record(self, trial: _Trial, last: Polynomial) -> None:
+        terms, outer, first = self._terms, trial.setting, len(self._accesses)
+        counter = terms.free(0, _MOST_ITERATIONS, ITERATION, outer.depth + 1)
+        parting = (*outer.parting, trial.entry.path.guard, trial.continues)
+        setting = Setting((*outer.counters, counter), outer.depth + 1, True, parting)
+        start = self._iteration(trial, setting)
+        again = self._follow(start, self._loop, setting).again
+        if again is not None and self._has_barrier:
+            links = self._links(trial, setting, start, again, last)
+            for access in self._accesses[first:]:
+                access.given = (*links, *access.given)
+
+    def _links(
+        self, trial: _Trial, setting: Setting, start: Arrival, again: Arrival, last: Polynomial
+    ) -> list[Condition]:
+        """Ties an iteration to the next and to the last: one epoch may have parts of both.
+
+        Where no thread ends this iteration, these only define values that nothing else does.
+        """
+        terms, logic, counter = self._terms, self._terms.logic, setting.counters[-1]
+        counters = (*setting.counters[:-1], shifted(counter, 1))
+        links = []
+        if not terms.condition_varies(again.path.guard):
+            links.append(terms.at_most(plus(counter, terms.bit(again.path.guard)), last))
+        for variable in self._variables:
+            following = again.values.get(variable.value)
+            if variable.is_uniform and following is not None and not terms.varies(following):
+                following = _reduced(Arithmetic(terms, ()), following, variable.value)
+                high = trial.highs[variable.value]
+                agrees = terms.equal(self._agreed(variable.value, counters, high), following)
+                links.append(logic.implies(terms.within(following, 0, high), agrees))
+        passed = shifted(plus(again.path.epoch, start.path.epoch, -1), -trial.least_barriers)
+        if trial.barriers_vary and not terms.varies(passed):
+            before, after = (
+                self._agreed(self._extra_barriers, each, _MOST_BARRIERS)
+                for each in (setting.counters, counters)
+            )
+            total = plus(before, passed)
+            is_possible = logic.both(
+                terms.is_natural(passed), terms.within(total, 0, _MOST_BARRIERS)
+            )
+            links.append(logic.implies(is_possible, terms.equal(after, total)))
+        return links
+
+    def _rebased(self, exits: Exits, entered: Condition) -> Exits:
+        """One of the exits is taken, so between them they share out the threads that entered."""
+        logic, remaining = self._terms.logic, entered
+        for position, (arrival, _) in enumerate(exits):
+            own = arrival.path.guard
+            rest = any_of(self._terms, [each.path.guard for each, _ in exits[position:]])
+            taken = ALWAYS if position == len(exits) - 1 else logic.restricted(own, rest)
+            facts = (*arrival.path.facts, own)
+            arrival.path = Path(logic.both(remaining, taken), facts, arrival.path.epoch)
+            remaining = logic.both(remaining, logic.negated(taken))
+        return exits
+
+
+class _LawFinder(Node):
+    terms: Terms
+    depth: int
+    given: tuple[Condition, ...]
+    """What holds as the loop goes round again."""
+    starts: dict[Value, Polynomial]
+    assumed: dict[Value, Polynomial]
+    following: dict[Value, Polynomial]
+
+    def law_of(self, value: Value) -> _Law:
+        current, following = self.assumed[value], self.following[value]
+        if self._is_invariant(step := plus(following, current, -1)):
+            is_exact = (
+                bool(step) and value.type is not PTR and self._stays(value, ALWAYS, following)
+            )
+            return _Law(step, not is_exact) if value.type.bits > 1 or not step else _Law()
+        if self._is_invariant(total := plus(following, current)):
+            return _Law(alternate=plus(total, self.starts[value], -1))
+        for other, assumed in self.assumed.items():
+            if following == assumed and self.following[other] == current:
+                return _Law(alternate=self.starts[other])
+        return _Law() if value.type is PTR else self._branching_law(value)
+
+    def _branching_law(self, value: Value) -> _Law:
+        """As `step_by` and inclusive ranges have."""
+        current, law = self.assumed[value], _Law()
+        for condition, arm in _arms(self.terms, self.following[value]):
+            step = plus(arm, current, -1)
+            if not step:
+                law.may_pause = True
+            elif self._is_invariant(arm) and self._ends_at(value, arm, condition):
+                law.stops += (arm,)
+            elif self._is_invariant(step) and law.step in (None, step):
+                if not self._stays(value, condition, arm):
+                    return _Law()
+                law.step = step
+            else:
+                return _Law()
+        return law
+
+    def _is_invariant(self, term: Polynomial) -> bool:
+        return self.terms.scope(term)[1] < self.depth
+
+    def _stays(self, value: Value, condition: Condition, term: Polynomial) -> bool:
+        return Arithmetic(self.terms, (*self.given, condition)).fits(term, 0, value.type.mask)
+
+    def _ends_at(self, value: Value, stop: Polynomial, condition: Condition) -> bool:
+        low, high = self.terms.bounds(plus(self.assumed[value], stop, -1), self.given)
+        return (low > 0 or high < 0) and self._stays(value, condition, stop)
+
+
+def _ranges(value: Value, loop: Loop) -> list[int]:
+    """The highest values worth assuming: a switch, a number that is not negative, and any."""
+    if value.type is PTR:
+        return [HIGHEST_ADDRESS]
+    position = loop.header.arguments.index(value)  # type: ignore[arg-type]
+    counts = any(isinstance(e.operands[position].producer, mir.Add) for e in loop.back_edges)
+    highs = (*[1] * (not counts), value.type.mask >> 1, value.type.mask)
+    return [high for high in highs if high]
+
+
+def _reduced(arithmetic: Arithmetic, term: Polynomial, value: Value) -> Polynomial:
+    return term if value.type is PTR else arithmetic.unsigned(term, value.type.bits)
+
+
+def _highest(terms: Terms, value: Value, term: Polynomial, given: tuple[Condition, ...]) -> int:
+    """The most that `value` can be if `term` is congruent to it."""
+    if value.type is PTR:
+        return HIGHEST_ADDRESS
+    highest = 0
+    for condition, arm in _arms(terms, term):
+        arithmetic = Arithmetic(terms, (*given, condition))
+        reduced = _reduced(arithmetic, arm, value)
+        highest = max(highest, terms.bounds(reduced, arithmetic.given)[1])
+    return min(highest, value.type.mask)
+
+
+def _arms(terms: Terms, term: Polynomial) -> list[tuple[Condition, Polynomial]]:
+    done, pending = [], [(ALWAYS, term)]
+    while pending:
+        condition, arm = pending.pop()
+        split = terms.arms(arm) if len(done) + len(pending) < _MOST_ARMS else None
+        if split is None:
+            done.append((condition, arm))
+            continue
+        for taken, part in ((split[0], split[1]), (terms.logic.negated(split[0]), split[2])):
+            if (narrowed := terms.logic.both(condition, taken)) != NEVER:
+                pending.append((narrowed, part))
+    return done

@@ -1,0 +1,173 @@
+"""Asks of each pair of accesses whether two threads could make them on one element, unordered."""
+
+from __future__ import annotations
+
+from collections.abc import Hashable, Iterator, Sequence
+from itertools import combinations_with_replacement
+from math import gcd
+
+from oxidec.pliron_like.analysis.polynomials import Polynomial, number, plus, times
+from oxidec.pliron_like.dialects import mir
+from oxidec.simt.proof.conditions import NEVER, Condition
+from oxidec.simt.proof.formula import Formula
+from oxidec.simt.proof.launch import AnyLaunch
+from oxidec.simt.proof.paths import Access, any_of
+from oxidec.simt.proof.replay import Launch, Thread
+from oxidec.simt.proof.shortcuts import Shortcuts
+from oxidec.simt.proof.solver import Solver
+from oxidec.simt.proof.subject import Root, Subject, is_shared
+from oxidec.simt.proof.terms import ARGUMENT, BLOCK, Terms, Twin, constant_of, key_of
+from oxidec.simt.proof.witness import LONG
+from oxidec.support.node import Node
+
+_MODEST_LAUNCHES = ((4, 64, LONG), (4, 4096, LONG), (4, 4096, None))
+"""The most blocks, the largest number and the length that a witness should have, best first."""
+
+
+class Question(Node):
+    """Can two threads meet all these conditions?"""
+
+    twin: Twin
+    conditions: list[Condition]
+
+
+class Suspect(Node):
+    first: Access
+    second: Access
+    root: Root
+    question: Question
+    was_too_hard: bool
+
+
+class Questions:
+    def __init__(self, subject: Subject, terms: Terms, launch: AnyLaunch, solver: Solver) -> None:
+        self._subject = subject
+        self._terms = terms
+        self._launch = launch
+        self._solver = solver
+        self._shortcuts = Shortcuts(terms, launch)
+        self._neighbour = Twin(terms, ARGUMENT | BLOCK)
+        self._stranger = Twin(terms, ARGUMENT)
+        self.settled: list[Root] = []
+        """The memory about which no more need be asked."""
+        self.current: Access | None = None
+        """What was being proved, for when the effort runs out."""
+
+    def suspects(self, accesses: Sequence[Access]) -> Iterator[Suspect]:
+        for first, second in combinations_with_replacement(_distinct(accesses), 2):
+            roots = [
+                root for root in first.roots if root in second.roots and root not in self.settled
+            ]
+            if not roots or not (first.writes or second.writes):
+                continue
+            self.current = first
+            self._terms.effort.spend()
+            for question in self._about(first, second, all(map(is_shared, roots))):
+                if NEVER not in question.conditions and roots[0] not in self.settled:
+                    answer = self._solver.solve(self._formula(question), ())
+                    if answer != "impossible":
+                        yield Suspect(first, second, roots[0], question, answer == "unknown")
+
+    def about_parting(self, deciding: Condition, given: Sequence[Condition]) -> Question:
+        twin = self._neighbour
+        differs = self._terms.logic.negated(twin.condition(deciding))
+        return Question(twin, [*given, deciding, differs])
+
+    def examples(self, question: Question) -> Iterator[tuple[Launch, list[Thread]]]:
+        """Launches in which the answer may be yes, the most ordinary first."""
+        for limits in (*_MODEST_LAUNCHES, None):
+            narrowed = Question(question.twin, [*question.conditions, *self._modest(limits)])
+            if example := self._example(narrowed):
+                yield example
+
+    def _about(self, first: Access, second: Access, is_in_block: bool) -> Iterator[Question]:
+        terms, shortcuts, launch = self._terms, self._shortcuts, self._launch
+        scopes = [a.op.scope if isinstance(a.op, mir.Atomic) else None for a in (first, second)]
+        if not (
+            all(scopes)
+            or shortcuts.are_in_other_epochs(first, second)
+            or shortcuts.are_apart_in_a_block(first, second)
+        ):
+            twin = self._neighbour
+            together = terms.equal(first.epoch, twin.term(second.epoch))
+            yield self._meeting(
+                first, second, twin, [together, self._differ(launch.position, twin)]
+            )
+        is_atomic = all(scope in ("device", "system") for scope in scopes)
+        if not (is_in_block or is_atomic or shortcuts.are_apart_in_the_grid(first, second)):
+            twin = self._stranger
+            yield self._meeting(first, second, twin, [self._differ(launch.block, twin)])
+
+    def _differ(self, coordinates: Sequence[Polynomial], twin: Twin) -> Condition:
+        terms = self._terms
+        return any_of(
+            terms, [terms.logic.negated(terms.equal(c, twin.term(c))) for c in coordinates]
+        )
+
+    def _meeting(
+        self, first: Access, second: Access, twin: Twin, also: list[Condition]
+    ) -> Question:
+        terms = self._terms
+        gap, size = plus(twin.term(second.address), first.address, -1), twin.term(second.size)
+        width = constant_of(size)
+        if width and size == first.size and gcd(*gap.values()) % width == 0:
+            overlap = [terms.equal(gap, {})]
+        else:
+            overlap = [terms.below(gap, first.size), terms.below({}, plus(gap, size))]
+            overlap += [terms.below({}, first.size), terms.below({}, size)]
+        given = [*first.given, *map(twin.condition, second.given)]
+        return Question(twin, [*overlap, *also, *given])
+
+    def _formula(self, question: Question) -> Formula:
+        return Formula(self._terms, dict.fromkeys(question.conditions), question.twin.common)
+
+    def _modest(self, limits: tuple[int, int, int | None] | None) -> Iterator[Condition]:
+        if limits is None:
+            return
+        terms, (blocks, largest, length) = self._terms, limits
+        yield from (terms.at_most(extent, number(blocks)) for extent in self._launch.grid)
+        for position, value in enumerate(self._subject.kernel.body.entry.arguments):
+            if (argument := self._launch.arguments.get(value)) is None:
+                continue
+            if position - 1 not in self._subject.signature.element_bytes:
+                yield terms.at_most(argument, number(largest))
+            else:
+                yield terms.within(argument, length or 0, LONG)
+
+    def _example(self, question: Question) -> tuple[Launch, list[Thread]] | None:
+        """The formula only approximates products, so their strides are chosen first."""
+        terms, launch, formula = self._terms, self._launch, self._formula(question)
+        strides = formula.strides
+        if strides:
+            values = self._solver.solve(formula, [{(stride,): 1} for stride in strides])
+            if isinstance(values, str):
+                return None
+            chosen = dict(zip(strides, values, strict=True))
+            for monomial in (*[(stride,) for stride in strides], *formula.products):
+                exact = number(1)
+                for atom in monomial:
+                    exact = times(exact, number(chosen[atom]) if atom in chosen else {(atom,): 1})
+                question.conditions.append(terms.equal({monomial: 1}, exact))
+            formula = self._formula(question)
+        own = [*launch.position, *launch.block]
+        wanted = [*own, *map(question.twin.term, own), *launch.grid, *launch.arguments.values()]
+        values = self._solver.solve(formula, wanted)
+        if isinstance(values, str):
+            return None
+        a, b, c, d, grid = ((values[n], values[n + 1], values[n + 2]) for n in range(0, 15, 3))
+        numbers = dict(zip(launch.arguments, values[15:], strict=True))
+        arguments = [numbers.get(value) for value in self._subject.kernel.body.entry.arguments]
+        return Launch(launch.shape, grid, arguments, True), [Thread(a, b), Thread(c, d)]
+
+
+def _distinct(accesses: Sequence[Access]) -> list[Access]:
+    """A write stands for a read of the same bytes under the same conditions."""
+    found: dict[Hashable, Access] = {}
+    for access in accesses:
+        if NEVER not in access.given:
+            terms = map(key_of, (access.address, access.size, access.epoch))
+            scope = access.op.scope if isinstance(access.op, mir.Atomic) else None
+            key = *terms, frozenset(access.given), scope, *access.roots
+            if key not in found or access.writes > found[key].writes:
+                found[key] = access
+    return list(found.values())
