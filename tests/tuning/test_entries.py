@@ -153,6 +153,12 @@ pub fn spaces(a: &[f32], mut out: DisjointSlice<f32>) {
 }
 
 #[kernel]
+pub fn table(a: &[[u32; 256]], mut out: DisjointSlice<u32>) {
+    let own = a[0];
+    if let Some((o, _)) = out.get_mut_indexed() { *o = own[*o as usize % 256] }
+}
+
+#[kernel]
 pub fn registers(a: &[f32], mut out: DisjointSlice<f32>) {
     let mut sums = [[0.0; 12]; 9];
     for x in a {
@@ -179,3 +185,8 @@ def test_address_spaces_reach_a_function_that_is_not_inlined(apart):
 
 def test_a_small_array_stays_in_registers(apart):
     assert ".local" not in text_of(apart, "registers")
+
+
+def test_a_large_local_array_is_never_copied_for_each_lane(apart):
+    (general,) = entries(apart, "table")
+    assert general.not_merged == "it keeps an array in local memory"

@@ -13,7 +13,7 @@ from oxidec.pliron_like.core.dominators import Dominators
 from oxidec.pliron_like.core.ir import Block, Module, Op
 from oxidec.pliron_like.core.location import user_span
 from oxidec.pliron_like.core.types import I32, Type
-from oxidec.pliron_like.core.values import Value, constant
+from oxidec.pliron_like.core.values import Constant, Value, constant
 from oxidec.pliron_like.dialects import gpu, llvm, mir
 from oxidec.pliron_like.passes.clone import can_repeat, clone_function
 from oxidec.pliron_like.passes.flatten_branches import flatten_branches
@@ -40,6 +40,7 @@ from oxidec.support.node import Node
 
 _LARGEST_COPIED = 3_000
 _LARGEST_MERGED = 4_000
+_MOST_LOCAL_BYTES = 32
 _WIDEST_BLOCK = 1024
 _ROUNDS_OF_A_LOOP = 8
 _CHECKS_WORTH_A_COPY = 4
@@ -71,9 +72,9 @@ def tune(module: Module, kernel: gpu.Kernel, signature: Signature, *, fmad: bool
         if function is not kernel:
             unroll_fully(function)
     _prove(kernel)
-    if size_of(kernel) > _LARGEST_COPIED or not all(map(can_repeat, kernel.body.ops())):
+    if reason := _objection_to_copies(kernel):
         unroll_fully(kernel)
-        return Tuned(Entry(kernel, _checks(kernel, kernel)), None, "it is too large to copy")
+        return Tuned(Entry(kernel, _checks(kernel, kernel)), None, reason)
     relying = rely_on_launcher(kernel, signature)
     tidy(relying)
     if unpack_bits(relying):
@@ -90,6 +91,31 @@ def tune(module: Module, kernel: gpu.Kernel, signature: Signature, *, fmad: bool
         fast.kernel.name += "__fast"
         module.add(fast.kernel)
     return Tuned(general, fast, reason)
+
+
+def _objection_to_copies(kernel: gpu.Kernel) -> str | None:
+    if size_of(kernel) > _LARGEST_COPIED:
+        return "it is too large to copy"
+    if not all(map(can_repeat, kernel.body.ops())):
+        return "its inline PTX declares a name, and so cannot be copied"
+    if _local_bytes(kernel) > _MOST_LOCAL_BYTES:
+        unrolled = clone_function(kernel)
+        unroll_fully(unrolled)
+        if _local_bytes(unrolled) > _MOST_LOCAL_BYTES:
+            return "it keeps an array in local memory"
+    return None
+
+
+def _local_bytes(kernel: gpu.Kernel) -> int:
+    """Of the arrays that cannot live in registers. Each copy of the code would have its own."""
+    addresses = (
+        address
+        for op in kernel.body.ops()
+        if isinstance(op, mir.Call) or (type(op) is mir.Offset and type(op.index) is not Constant)
+        for address in op.operands
+    )
+    roots = {root_of(address).producer for address in addresses}
+    return sum(root.size for root in roots if isinstance(root, mir.Slot))
 
 
 def _prove(kernel: gpu.Kernel, signature: Signature | None = None) -> int:
