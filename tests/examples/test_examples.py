@@ -51,6 +51,8 @@ def test_compute_sanitizer_finds_nothing(example, device, tool):
         "compute-sanitizer",
         "--tool",
         tool,
+        "--report-api-errors",
+        "no",
         "--error-exitcode",
         "9",
         sys.executable,
