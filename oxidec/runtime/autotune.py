@@ -16,12 +16,14 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import suppress
 from functools import update_wrapper
 from statistics import median
+from types import MethodType
 from typing import Any, Generic, TypeVar
 
 import numpy as np
 
 from oxidec.runtime import recording
 from oxidec.runtime.buffer import DeviceBuffer
+from oxidec.runtime.config import Partition, RowWidth
 from oxidec.runtime.context import Event, Stream
 from oxidec.runtime.errors import LaunchError
 from oxidec.runtime.graph import Graph
@@ -56,6 +58,9 @@ class Autotuned(Generic[T]):
 
     def __call__(self, *args: Any, **kwargs: Any) -> T:
         return self._function(*args, **kwargs, **self.best(*args, **kwargs))
+
+    def __get__(self, instance: object, owner: object = None) -> Any:
+        return self if instance is None else MethodType(self, instance)
 
     def __reduce__(self) -> str:
         return self._function.__qualname__
@@ -112,6 +117,16 @@ def _signature(value: Any) -> object:
         return value
     if isinstance(value, tuple | list):
         return tuple(map(_signature, value))
+    if isinstance(value, Mapping):
+        return tuple((str(name), _signature(item)) for name, item in value.items())
+    if isinstance(value, Partition):
+        return _signature((value.array, value.tile, value.map_shape, value.blocks))
+    if isinstance(value, RowWidth):
+        return _signature((value.array, value.width))
+    if isinstance(value, type):
+        return value.__qualname__
+    if isinstance(value, np.dtype):
+        return str(value)
     if hasattr(value, "shape") and hasattr(value, "dtype"):
         return tuple(value.shape), str(value.dtype), str(getattr(value, "device", ""))
     return type(value).__name__

@@ -10,10 +10,12 @@ from typing import Any, Protocol, Self
 import numpy as np
 
 from oxidec.runtime import dlpack, recording
-from oxidec.runtime.context import Stream, normal_handle, require_stream
+from oxidec.runtime.context import Stream, require_stream
 from oxidec.runtime.device import CPU
 from oxidec.runtime.dtypes import DType, as_dtype, describe
+from oxidec.runtime.errors import BorrowError
 from oxidec.runtime.frameworks import view_of_foreign
+from oxidec.runtime.shared_writes import SharedWrites
 from oxidec.runtime.view import View
 
 SIGNATURE_ALIGNMENT = 16
@@ -50,7 +52,8 @@ class DeviceBuffer:
     """Made by `from_host`, `zeroed`, `empty` or `wrap`.
 
     Its memory is freed when the buffer, its views and its exports are gone, and the work queued
-    on it is done. Copies and exports are ordered after the stream that wrote it last.
+    on it is done. Copies and exports are ordered after the stream that wrote it last,
+    through any view.
     """
 
     __slots__ = (
@@ -60,6 +63,7 @@ class DeviceBuffer:
         "_last_writer",
         "_owner",
         "_shape",
+        "_shared_writes",
         "_signature",
         "_size",
     )
@@ -70,6 +74,7 @@ class DeviceBuffer:
         self._address, self._owner = address, owner
         self._shape, self._dtype, self._size = shape, dtype, prod(shape)
         self._last_writer = stream
+        self._shared_writes: SharedWrites | None = None
         is_ordinary = self.nbytes > 0 and address % SIGNATURE_ALIGNMENT == 0
         self._signature = signature_of(stream.context.device, dtype) if is_ordinary else None
 
@@ -167,8 +172,18 @@ class DeviceBuffer:
 
     def copy_from(self, stream: Stream, source: DeviceBuffer) -> None:
         """Queues a copy from a buffer of its device, dtype and size."""
+        if not isinstance(source, DeviceBuffer):
+            raise TypeError(
+                f"`source` takes a DeviceBuffer, not a {type(source).__name__}; use "
+                "`copy_from_host`, or `DeviceBuffer.wrap` it"
+            )
         self._require_alike("source", source)
-        self._copy(stream, self._address_on(stream), source._address_on(stream), source._owner)
+        destination, origin = self._address_on(stream), source._address_on(stream)
+        if abs(destination - origin) < self.nbytes:
+            raise BorrowError(
+                "E0502: `source` overlaps the buffer that it is copied to; copy through another"
+            )
+        self._copy(stream, destination, origin, source._owner)
 
     def zero(self, stream: Stream) -> None:
         address, size = self._address_on(stream), self.nbytes
@@ -180,7 +195,7 @@ class DeviceBuffer:
         if not element.itemsize or self.nbytes % element.itemsize:
             raise ValueError(f"{self.nbytes} bytes are not a whole number of {describe(element)}")
         shape = (self.nbytes // element.itemsize, *element.shape)
-        return DeviceBuffer(self._last_writer, self.address, shape, element.base, self._owner)
+        return self._part(self.address, shape, element.base)
 
     def __getitem__(self, rows: slice) -> DeviceBuffer:
         """The same memory, from one position on the first axis to another."""
@@ -190,8 +205,15 @@ class DeviceBuffer:
             )
         chosen, rest = range(len(self))[rows], self._shape[1:]
         address = self.address + chosen.start * prod(rest) * self._dtype.itemsize
-        shape = (len(chosen), *rest)
-        return DeviceBuffer(self._last_writer, address, shape, self._dtype, self._owner)
+        return self._part(address, (len(chosen), *rest), self._dtype)
+
+    def _part(self, address: int, shape: tuple[int, ...], dtype: DType) -> DeviceBuffer:
+        if self._shared_writes is None:
+            self._shared_writes = SharedWrites()
+            self.note_write(self._last_writer)
+        part = DeviceBuffer(self._last_writer, address, shape, dtype, self._owner)
+        part._shared_writes = self._shared_writes
+        return part
 
     def free(self) -> None:
         """Gives up the memory now. Any later use of this buffer is a `ValueError`."""
@@ -205,9 +227,22 @@ class DeviceBuffer:
 
     def note_write(self, stream: Stream) -> None:
         self._last_writer = stream
+        if self._shared_writes is not None:
+            self._shared_writes.note(stream, self._address, self._address + self.nbytes)
+
+    def writers_besides(self, stream: Stream) -> list[Stream]:
+        """The streams that work on `stream` must wait for, to see all that was written here."""
+        writers = [self._last_writer]
+        if self._shared_writes is not None:
+            writers = self._shared_writes.writers(self._address, self._address + self.nbytes)
+        return [writer for writer in writers if writer.handle != stream.handle]
+
+    def order_before(self, stream: Stream) -> None:
+        for writer in self.writers_besides(stream):
+            stream.join(writer)
 
     def _address_on(self, stream: Stream) -> int:
-        require_stream(stream, self.device).join(self._last_writer)
+        self.order_before(require_stream(stream, self.device))
         return self.address
 
     def _transfer(
@@ -259,20 +294,21 @@ class DeviceBuffer:
             source = DeviceBuffer.empty(writer, self._shape, self._dtype)
             source.copy_from(writer, self)
         if stream != _NO_ORDERING:
-            writer.backend.order(normal_handle(stream or 0), writer.handle)
+            source.order_before(Stream(writer.context, stream or 0))
         return dlpack.export(source.as_view(), self.device, max_version)
 
     @property
     def __cuda_array_interface__(self) -> dict[str, Any]:
         if self.device == CPU:
             raise AttributeError("a DeviceBuffer on the CPU has no CUDA array interface")
+        self.order_before(self._last_writer)
         return {
             "version": 3,
             "data": (self.address if self.nbytes else 0, False),
             "shape": self._shape,
             "strides": None,
             "typestr": self._dtype.str,
-            "descr": self._dtype.descr,
+            "descr": _descr(self._dtype),
             "stream": self._last_writer.handle or 1,
         }
 
@@ -288,6 +324,14 @@ class DeviceBuffer:
     def __repr__(self) -> str:
         state = ", freed" if self._owner is None else ""
         return f"<DeviceBuffer of {self._dtype}, shape {self._shape}, on {self.device}{state}>"
+
+
+def _descr(dtype: DType) -> object:
+    """Rust reorders a struct's fields and overlaps an enum's, and a `descr` can say neither."""
+    try:
+        return dtype.descr
+    except ValueError:
+        return [("", dtype.str)]
 
 
 class _Borrowed:

@@ -34,6 +34,10 @@ def is_torch_tensor(array: object) -> bool:
     return torch is not None and isinstance(array, torch.Tensor)
 
 
+def has_current_stream(array: object) -> bool:
+    return _reader(type(array)) in (_read_torch, _read_cupy)
+
+
 @cache
 def torch_stream_getter() -> Callable[[int], int]:
     """From a GPU's ordinal to the handle of PyTorch's current stream on it."""

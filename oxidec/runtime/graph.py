@@ -7,6 +7,7 @@ from contextlib import contextmanager
 
 from oxidec.runtime import recording
 from oxidec.runtime.context import Stream, require_stream
+from oxidec.runtime.frameworks import has_current_stream, view_of_foreign
 from oxidec.runtime.recording import Operation
 
 
@@ -17,6 +18,7 @@ class Graph:
         self._stream = require_stream(stream)
         self._operations: Sequence[Operation] = ()
         self._replay: Callable[[int], None] | None = None
+        self._foreign_arrays: list[object] = []
 
     def __len__(self) -> int:
         return len(self._operations)
@@ -29,7 +31,13 @@ class Graph:
         if (outer := recording.current()) is not None:
             outer += self._operations
             return
+        views = [view_of_foreign(array, "an array") for array in self._foreign_arrays]
+        others = {view.stream for view in views if view.stream is not None}
+        for other in others:
+            stream.backend.order(stream.handle, other)
         self._replay(stream.handle)
+        for other in others:
+            stream.backend.order(other, stream.handle)
         for operation in self._operations:
             operation.note_writes(stream)
 
@@ -51,6 +59,14 @@ class Graph:
             self._stream.backend.drain()
 
 
+def _stream_tellers(operations: Sequence[Operation]) -> list[object]:
+    """The arrays to ask for their streams. PyTorch's all give one answer, as do CuPy's."""
+    tellers: dict[object, object] = {}
+    for array in (array for operation in operations for array in operation.foreign_arrays):
+        tellers[type(array) if has_current_stream(array) else id(array)] = array
+    return list(tellers.values())
+
+
 @contextmanager
 def capture(stream: Stream) -> Iterator[Graph]:
     """Gathers this thread's launches, `copy_from`s and `zero`s, in order, without running them."""
@@ -58,3 +74,4 @@ def capture(stream: Stream) -> Iterator[Graph]:
     with recording.record() as operations:
         yield graph
     graph.finish(operations)
+    graph._foreign_arrays = _stream_tellers(operations)

@@ -185,7 +185,12 @@ class LoadedKernel:
             owners = [block, *(view.owner for view in views)]
             writes = [a.passed.view.byte_range for a in bound if a.is_written and a.passed.view]
             note, origin = partial(_note_writes, bound=bound), self._loader.bundle.digest
-            recorded.append(recording.Operation(issue, stream, owners, writes, note, origin))
+            foreign = [
+                a.passed.value for a in bound if a.passed.view and a.passed.view.stream is not None
+            ]
+            recorded.append(
+                recording.Operation(issue, stream, owners, writes, note, origin, foreign)
+            )
             return
         others = {view.stream for view in views if view.stream is not None} - {stream.handle}
         for other in others:

@@ -14,7 +14,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 from oxidec.bundle.archive import Bundle, read_bundle
 from oxidec.bundle.errors import BundleError
 from oxidec.bundle.named_types import named_types
-from oxidec.runtime import records
+from oxidec.runtime import recording, records
 from oxidec.runtime.config import Extents
 from oxidec.runtime.context import Context, Stream, require_stream
 from oxidec.runtime.device import Device
@@ -129,6 +129,7 @@ class Kernels:
     def _set_constant(self, symbol: str, stream: Stream | None, value: object) -> None:
         """Without a stream, it waits for all streams before and after."""
         constant = next(c for c in self._loader.bundle.manifest.constants if c.symbol == symbol)
+        recording.refuse_while_recording(f"setting `{constant.name}`")
         data = encode(constant.layout, value, constant.name)
         if stream is not None:
             handle = require_stream(stream, self._context.device).handle

@@ -25,6 +25,8 @@ class Operation(Node):
     note_writes: Callable[[Stream], None]
     origin: str = ""
     """The digest of the bundle that a launch's code came from."""
+    foreign_arrays: Sequence[object] = ()
+    """Other libraries' arrays, whose streams a replay must be ordered with."""
 
 
 active: dict[int, list[Operation] | None] = {}
@@ -43,11 +45,10 @@ def submit(operation: Operation) -> None:
         operation.note_writes(operation.stream)
 
 
-def refuse_while_recording(what: str) -> None:
+def refuse_while_recording(what: str, advice: str = "move it outside") -> None:
+    """For work that would happen now, out of order with the recorded work around it."""
     if current() is not None:
-        raise RuntimeError(
-            f"{what} waits for the device, so it cannot be captured; move it outside"
-        )
+        raise RuntimeError(f"{what} happens at once, so it cannot be captured or tuned; {advice}")
 
 
 @contextmanager

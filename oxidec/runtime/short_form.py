@@ -85,7 +85,7 @@ class ShortForm:
 def _join_writers(stream: Stream, passed: Sequence[Passed]) -> None:
     for argument in passed:
         if isinstance(argument.value, DeviceBuffer):
-            stream.join(argument.value.stream)
+            argument.value.order_before(stream)
 
 
 def _stream_of(passed: Sequence[Passed]) -> Stream:

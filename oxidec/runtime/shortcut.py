@@ -58,7 +58,7 @@ _BUFFERS = Library(
     "type({a}) is DeviceBuffer and {a}._signature is {kind}",
     "{a}._address",
     "{a}._size",
-    "{a}._last_writer = stream",
+    "{a}._last_writer = stream; {a}._shared_writes and {a}.note_write(stream)",
 )
 _TORCH = Library(
     "type({a}) in tensor_types and {a}.dtype is {kind} and {a}.get_device() == ordinal"
@@ -257,6 +257,8 @@ class _Writer:
             yield f"stream = a{first}._last_writer"
             for i in others:
                 yield f"if a{i}._last_writer.handle != stream.handle: return False"
+            for i in self._element_bytes:
+                yield f"if a{i}._shared_writes and a{i}.writers_besides(stream): return False"
         yield "if type(stream) is not Stream or stream.backend is not device: return False"
         if current:
             yield f"if stream.handle != {current}: return False"

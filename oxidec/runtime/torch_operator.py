@@ -8,6 +8,7 @@ from typing import Any
 
 from oxidec.bundle import layout as rust
 from oxidec.bundle.manifest import Kernel, Parameter
+from oxidec.runtime import recording
 from oxidec.runtime.config import partition
 
 Arguments = dict[str, Any]
@@ -79,7 +80,8 @@ class _Launcher:
     def schema(self, names: list[str], mutated: list[str], results: int) -> str:
         def declaration(name: str) -> str:
             kind = _schema_type(self.name, self.parameters[name])
-            return f"{kind}(a{names.index(name)}!) {name}" if name in mutated else f"{kind} {name}"
+            mark = f"(a{names.index(name)}!)" if name in mutated else ""
+            return f"{kind}{mark} {_schema_name(name)}"
 
         returned = "Tensor" if results == 1 else f"({', '.join(['Tensor'] * results)})"
         return f"({', '.join(map(declaration, names))}) -> {returned}"
@@ -90,6 +92,8 @@ class _Launcher:
             name: arguments[name].contiguous() if each.kind.endswith("slice") else arguments[name]
             for name, each in self.parameters.items()
         }
+        for name in (name for name in passed if passed[name] is not arguments[name]):
+            recording.refuse_while_recording(f"the copy of `{name}`", "pass a contiguous tensor")
         keywords = dict(self.keywords)
         if self._grid is not None:
             keywords["grid"] = _call(self._grid, arguments) if callable(self._grid) else self._grid
@@ -107,10 +111,9 @@ def _declaration_of(function: Callable[..., None]) -> Kernel:
     if program is None or "." in function.__qualname__:
         raise TypeError(f"{function!r} is not a kernel's short form, such as `kernels.vecadd`")
     by_name: dict[str, Kernel] = {each.name: each for each in program.bundle.manifest.kernels}
-    name = function.__name__
-    while name not in by_name and name.endswith("_"):
-        name = name[:-1]
-    if name not in by_name:
+    # Its own name may have been changed to suit Python, but its body spells the kernel's.
+    name = next((each for each in function.__code__.co_consts if each in by_name), None)
+    if name is None:
         raise TypeError(f"`{function.__name__}` is not a kernel")
     return by_name[name]
 
@@ -120,9 +123,14 @@ def _may_write(kernel: Kernel, index: int) -> bool:
     parameter = kernel.parameters[index]
     if parameter.kind == "value":
         return False
-    by_type = parameter.kind == "disjoint_slice" or parameter.rust.startswith("&mut ")
+    by_type = parameter.kind == "disjoint_slice" or parameter.is_partition
     by_instance = any(instance.arguments[index].may_write for instance in kernel.instances)
     return by_type or by_instance or "Atomic" in parameter.rust
+
+
+def _schema_name(name: str) -> str:
+    """A schema's names are ASCII."""
+    return "".join(c if c.isascii() else f"_u{ord(c):x}_" for c in name)
 
 
 def _schema_type(kernel: str, parameter: Parameter) -> str:
@@ -156,7 +164,8 @@ def _mutating(name: str, launcher: _Launcher) -> Any:
         launcher.launch(dict(zip(names, values, strict=True)))
 
     schema = launcher.schema(names, launcher.written, 0)
-    operator = torch.library.custom_op(name, run, mutates_args=launcher.written, schema=schema)
+    mutated = [_schema_name(each) for each in launcher.written]
+    operator = torch.library.custom_op(name, run, mutates_args=mutated, schema=schema)
     operator.register_fake(lambda *values: None)
     return operator
 
@@ -220,6 +229,10 @@ def _attach_backward(
         ctx.likes = {each: (like.shape, like.dtype, like.device) for each, like in likes.items()}
 
     def differentiate(ctx: Any, *gradients: Any) -> tuple[Any, ...]:
+        if torch.is_grad_enabled():
+            raise RuntimeError(
+                f"`{name}` has no second derivative, so `create_graph=True` cannot pass through it"
+            )
         known = ctx.scalars | dict(zip(ctx.tensor_names, ctx.saved_tensors, strict=True))
         known |= {_GRADIENT + each: grad for each, grad in zip(outputs, gradients, strict=True)}
         for each, (shape, dtype, device) in ctx.likes.items():

@@ -4,7 +4,7 @@ import ml_dtypes
 import numpy as np
 import pytest
 
-from oxidec.runtime import BorrowError, DeviceBuffer, torch_operator
+from oxidec.runtime import BorrowError, Context, DeviceBuffer, capture, torch_operator
 
 on_gpu = pytest.mark.parametrize(
     "device", [pytest.param("cuda", marks=pytest.mark.gpu)], indirect=True
@@ -90,6 +90,25 @@ def test_a_functional_operator_differentiates(kernels, device, torch):
     torch.library.opcheck(scale, (3.0, x))
     scale(3.0, x.t()).square().sum().backward()
     torch.testing.assert_close(x.grad, 18 * x.detach())
+    with pytest.raises(RuntimeError, match="no second derivative"):
+        torch.autograd.grad(scale(3.0, x).sum(), x, create_graph=True)
+
+
+def test_an_operator_finds_its_kernel_whatever_the_names(bindings, torch):
+    kernels = bindings("""
+        use cuda_device::{kernel, launch_contract, thread, DisjointSlice};
+        #[kernel] #[launch_contract(domain = 1, block = (32, 1, 1))]
+        pub fn r#in(α: f32, mut β: DisjointSlice<f32>) {
+            if let Some(slot) = β.get_mut(thread::index_1d()) { *slot = α; }
+        }
+        #[kernel] #[launch_contract(domain = 1, block = (32, 1, 1))]
+        pub fn in_(x: &[f32]) {}
+    """)
+    fill, y = torch_operator("tests::fill", kernels.in__), torch.zeros(4)
+    fill(2.0, y[::2])
+    assert y.tolist() == [2, 0, 2, 0]
+    with pytest.raises(RuntimeError, match="contiguous"), capture(Context("cpu").default_stream()):
+        fill(2.0, y[::2])
 
 
 @pytest.mark.parametrize(

@@ -3,11 +3,14 @@ import pytest
 
 from oxidec.runtime import (
     BorrowError,
+    Context,
     DeviceBuffer,
     LaunchConfig1D,
     LaunchError,
     autotune,
     capture,
+    frameworks,
+    partition,
     pinned_empty,
 )
 from oxidec.support import cache
@@ -90,3 +93,33 @@ def test_tuning_finds_the_fastest_restores_outputs_and_remembers(kernels, stream
     assert (later.best(y), later.timings) == ({"DELAY": 0}, [])
     with pytest.raises(LaunchError, match="DELAY != 13"):
         autotune(DELAY=[13])(increment)(y)
+
+
+def test_tuning_tells_partitions_and_types_apart_and_works_on_methods():
+    class Layer:
+        @autotune(choice=[1])
+        def run(self, argument, *, choice):
+            calls.append(argument)
+
+    calls, layer = [], Layer()
+    arguments = [partition(np.zeros(n), 4) for n in (8, 16)] + [np.float32, np.float16]
+    for argument in arguments:
+        layer.run(argument)
+    assert calls == [argument for argument in arguments for _ in ("tried", "run")]
+
+
+def test_a_replay_is_ordered_with_its_arrays_streams(kernels, monkeypatch):
+    def read_as_if_on_a_stream(array):
+        view = read(array)
+        view.stream = current
+        return view
+
+    read, current, orders = frameworks._read_numpy, 5, []
+    stream = Context("cpu").default_stream()
+    monkeypatch.setattr(frameworks, "_read_numpy", read_as_if_on_a_stream)
+    monkeypatch.setattr(stream.backend, "order", lambda *pair: orders.append(pair))
+    with capture(stream) as graph:
+        kernels.axpy(1.0, np.ones(4, np.float32), np.ones(4, np.float32))
+    current = 6
+    graph.launch()
+    assert orders == [(0, 6), (6, 0)]

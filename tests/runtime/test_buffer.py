@@ -6,7 +6,16 @@ import ml_dtypes
 import numpy as np
 import pytest
 
-from oxidec.runtime import Context, DeviceBuffer, LaunchError, dlpack, partition, tensor_map
+from oxidec.runtime import (
+    BorrowError,
+    Context,
+    DeviceBuffer,
+    LaunchConfig1D,
+    LaunchError,
+    dlpack,
+    partition,
+    tensor_map,
+)
 
 
 @pytest.mark.parametrize(
@@ -106,3 +115,45 @@ def test_the_environment_chooses_the_device(monkeypatch):
     monkeypatch.setenv("OXIDEC_DEVICE", "cpu")
     monkeypatch.setenv("OXIDEC_SANITIZE", "1")
     assert repr(Context()) == "Context('cpu', sanitize=True)"
+
+
+def test_a_copy_between_overlapping_views_is_refused(stream):
+    whole = DeviceBuffer.from_host(stream, np.arange(8))
+    with pytest.raises(BorrowError, match="E0502"):
+        whole[3:7].copy_from(stream, whole[:4])
+    with pytest.raises(TypeError, match="copy_from_host"):
+        whole.copy_from(stream, np.arange(8))
+    whole[4:].copy_from(stream, whole[:4])
+    assert whole.to_host().tolist() == [0, 1, 2, 3] * 2
+
+
+def test_work_waits_for_writes_through_other_views(kernels, monkeypatch):
+    context, waits = Context("cpu"), set()
+    monkeypatch.setattr(context.backend, "order", lambda *pair: waits.add(pair))
+    main, first, second = (context.external_stream(handle) for handle in (10, 11, 12))
+    a, whole, other = (DeviceBuffer.zeroed(main, 8, np.float32) for _ in range(3))
+    module = kernels.load(context)
+    proof = module.prepare_vecadd(LaunchConfig1D(1, 256))
+    module.vecadd(main, proof, a, a, whole)
+    kernels.vecadd(a, a, other)
+
+    module.vecadd(first, proof, a, a, whole[:4])
+    whole[4:].zero(second)
+    assert waits == {(12, 10)}
+    for reads_it_all in (whole.to_host, lambda: kernels.vecadd(whole, a, other)):
+        waits.clear()
+        reads_it_all()
+        assert waits == {(10, 11), (10, 12)}
+
+    earlier_view = whole[:4]
+    whole.zero(second)
+    waits.clear()
+    earlier_view.to_host()
+    assert waits == {(10, 12)}
+
+
+def test_the_cuda_array_interface_has_reordered_fields_as_plain_bytes(monkeypatch):
+    fields = {"names": ["a", "b"], "formats": ["u1", "f4"], "offsets": [4, 0], "itemsize": 8}
+    buffer = DeviceBuffer.zeroed(Context("cpu").default_stream(), 2, np.dtype(fields))
+    monkeypatch.setattr(DeviceBuffer, "device", "cuda:0")
+    assert buffer.__cuda_array_interface__["descr"] == [("", "|V8")]

@@ -19,6 +19,7 @@ from oxidec.runtime import (
     LaunchError,
     RowWidth,
     arguments,
+    capture,
 )
 
 X = np.arange(1000, dtype=np.float32)
@@ -188,6 +189,8 @@ def test_constants_are_set_in_order_with_dynamic_shared_memory(module, stream):
     module.set_gain_blocking(0.5)
     module.scale(stream, proof, 2.0, 1, out)
     assert out.to_host()[0] == 1
+    with pytest.raises(RuntimeError, match="setting `GAIN` happens at once"), capture(stream):
+        module.set_gain(stream, 7)
 
 
 def test_unsafe_takes_raw_configs_and_pointers_that_overlap(module, stream):
