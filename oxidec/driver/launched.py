@@ -10,6 +10,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 
 from oxidec.driver.analysis import Analysis, has_body
+from oxidec.mir.build import mir_built
 from oxidec.mir.instance import BrokenItem, Instance, resolve_instance
 from oxidec.mir.layout import LayoutError
 from oxidec.mir.thir_walk import subexpressions
@@ -19,7 +20,7 @@ from oxidec.support.limits import INSTANTIATION_DEPTH
 from oxidec.typeck import thir
 from oxidec.typeck import ty as types
 from oxidec.typeck.body import thir_body
-from oxidec.typeck.collect import generics_of
+from oxidec.typeck.collect import generics_of, typeck_root
 
 _FUNCTIONS = (DefKind.FN, DefKind.ASSOC_FN)
 _UNSETTLED = types.HAS_ERROR | types.HAS_PARAM | types.HAS_INFER
@@ -36,7 +37,17 @@ def launched_instances(analysis: Analysis) -> list[Instance]:
             if callee not in found:
                 found[callee] = None
                 pending += [] if is_kernel(callee.definition) else [(callee, depth + 1)]
-    return [instance for instance in found if is_kernel(instance.definition)]
+    kernels = [instance for instance in found if is_kernel(instance.definition)]
+    return [kernel for kernel in kernels if not any(map(_has_broken_closure, kernel.args))]
+
+
+def _has_broken_closure(term: types.Term) -> bool:
+    """A closure is inferred with its function, so it cannot be compiled unless that can."""
+    if type(term) is types.Closure:
+        root = typeck_root(term.definition)
+        if root.has_errors or thir_body(root).has_errors or mir_built(root).has_errors:
+            return True
+    return any(map(_has_broken_closure, term.args))
 
 
 def _is_root(definition: Def) -> bool:

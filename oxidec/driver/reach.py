@@ -16,6 +16,7 @@ from oxidec.resolve.defs import Def, DefKind
 from oxidec.support.node import Node
 from oxidec.typeck import thir
 from oxidec.typeck.body import thir_body
+from oxidec.typeck.collect import typeck_root
 from oxidec.typeck.ty import Item
 
 _NOT_CODE = (Span, Token, Group, Fragment, ast.Attribute)
@@ -32,12 +33,13 @@ def reachable_from(roots: Iterable[Def]) -> set[Def]:
         reached.add(definition)
         if definition.kind is not DefKind.MODULE:
             pending += _named_by(definition)
-    return reached
+    # A launch may pass a closure of `main`. What else `main` names is still only host code.
+    return reached | {typeck_root(each) for each in reached if each.kind is DefKind.CLOSURE}
 
 
 def _named_by(definition: Def) -> Iterator[Def]:
     parent = definition.parent
-    if parent and (parent.kind in _OWNS_ITS_MEMBERS or definition.kind is DefKind.CLOSURE):
+    if parent and parent.kind in _OWNS_ITS_MEMBERS:
         yield parent
     for node in _nodes_in(definition.node):
         if isinstance(node, (ast.Path, ast.IdentPat)) and type(node.res) is Def:

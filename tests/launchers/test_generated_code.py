@@ -117,6 +117,28 @@ def test_a_helper_may_have_a_loaders_name():
     assert codes(source, 'unsafe { kernels::load_named(context, "kernels") }') == []
 
 
+@pytest.mark.parametrize(
+    ("inside", "beside", "expected", "instances"),
+    [
+        ("()", "()", [], 2),
+        ("()", "tokio::spawn(0)", ["OX0003"], 1),
+        ("()", "fn helper() { tokio::spawn(0); } helper()", ["OX0003"], 2),
+        ("vec![1]", "()", ["OX0001"], None),
+    ],
+)
+def test_only_what_a_launched_closure_reaches_stops_the_build(inside, beside, expected, instances):
+    source = f"""
+        #[cuda_device::kernel]
+        fn call<F: Fn() + Copy>(f: F) {{ f() }}
+        fn name<F: Fn() + Copy>(_: F) {{ call_ptx_name::<F>(); }}
+        fn idle() {{}}
+        fn main() {{ name(idle); name(|| {{ let _ = {inside}; }}); {beside}; }}
+    """
+    assert [found.code for found in diagnostics_of(source)] == expected
+    if instances:
+        assert len(built(source).bundle.kernel("call").instances) == instances
+
+
 def test_build_builds_the_instances_that_host_code_names():
     body = """
         fn through<T: DeviceCopy + Default>(module: &kernels::LoadedModule, x: &DeviceBuffer<T>) {
