@@ -1,6 +1,6 @@
 //! A matrix product that stages square tiles of both operands in shared memory.
 
-use cuda_device::{DisjointSlice, Runtime2DIndex, SharedArray, kernel, launch_contract, thread};
+use cuda_device::{DisjointSlice, kernel, launch_contract, shared, thread};
 
 const TILE: usize = 16;
 
@@ -12,28 +12,24 @@ fn padded(matrix: &[f32], (rows, cols): (u32, u32), row: usize, col: usize) -> f
 /// `c = a b`, where `a` is `m` by `k` and `b` is `k` by `n`. The grid covers `c`.
 #[kernel]
 #[launch_contract(domain = 2, block = (16, 16, 1), requires = (a.len() == m * k, b.len() == k * n))]
-pub fn matmul(m: u32, n: u32, k: u32, a: &[f32], b: &[f32], mut c: DisjointSlice<f32, Runtime2DIndex>) {
-    static mut A: SharedArray<f32, { TILE * TILE }> = SharedArray::UNINIT;
-    static mut B: SharedArray<f32, { TILE * TILE }> = SharedArray::UNINIT;
+pub fn matmul(m: u32, n: u32, k: u32, a: &[f32], b: &[f32], mut c: DisjointSlice<f32>) {
+    let mut a_tile = shared::array::<f32, { TILE * TILE }>();
+    let mut b_tile = shared::array::<f32, { TILE * TILE }>();
     let (x, y) = (thread::threadIdx_x() as usize, thread::threadIdx_y() as usize);
     let (row, col) = (thread::index_2d_row(), thread::index_2d_col());
 
     let mut sum = 0.0;
     for start in (0..k as usize).step_by(TILE) {
-        unsafe {
-            A[y * TILE + x] = padded(a, (m, k), row, start + x);
-            B[y * TILE + x] = padded(b, (k, n), start + y, col);
-        }
+        a_tile[y * TILE + x] = padded(a, (m, k), row, start + x);
+        b_tile[y * TILE + x] = padded(b, (k, n), start + y, col);
         thread::sync_threads();
         for i in 0..TILE {
-            sum += unsafe { A[y * TILE + i] * B[i * TILE + x] };
+            sum += a_tile[y * TILE + i] * b_tile[i * TILE + x];
         }
         thread::sync_threads();
     }
 
-    if let Some(idx) = thread::index_2d_runtime(&c)
-        && let Some(slot) = c.get_mut(idx)
-    {
-        *slot = sum;
+    if row < m as usize && col < n as usize {
+        c[row * n as usize + col] = sum;
     }
 }

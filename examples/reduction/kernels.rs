@@ -1,7 +1,7 @@
 //! Sums an array: each thread a strided share, each block a tree, and the blocks one atomic.
 
 use cuda_device::atomic::{AtomicOrdering, DeviceAtomicF32};
-use cuda_device::{SharedArray, kernel, launch_contract, thread};
+use cuda_device::{kernel, launch_contract, shared, thread};
 
 const THREADS: usize = 256;
 
@@ -9,7 +9,7 @@ const THREADS: usize = 256;
 #[kernel]
 #[launch_contract(domain = 1, block = (256, 1, 1), requires = (total.len() == 1))]
 pub fn sum(values: &[f32], total: &[DeviceAtomicF32]) {
-    static mut PARTIAL: SharedArray<f32, THREADS> = SharedArray::UNINIT;
+    let mut partial = shared::array::<f32, THREADS>();
     let t = thread::threadIdx_x() as usize;
 
     let mut mine = 0.0;
@@ -18,17 +18,17 @@ pub fn sum(values: &[f32], total: &[DeviceAtomicF32]) {
         mine += values[i];
         i += thread::gridDim_x() as usize * THREADS;
     }
-    unsafe { PARTIAL[t] = mine };
+    partial[t] = mine;
 
     let mut half = THREADS / 2;
     while half > 0 {
         thread::sync_threads();
         if t < half {
-            unsafe { PARTIAL[t] += PARTIAL[t + half] };
+            partial[t] += partial[t + half];
         }
         half /= 2;
     }
     if t == 0 {
-        total[0].fetch_add(unsafe { PARTIAL[0] }, AtomicOrdering::Relaxed);
+        total[0].fetch_add(partial[0], AtomicOrdering::Relaxed);
     }
 }

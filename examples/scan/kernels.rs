@@ -1,6 +1,6 @@
 //! Running sums of any length: scan each block, scan the blocks' totals, and add those back.
 
-use cuda_device::{DisjointSlice, SharedArray, kernel, launch_contract, thread, warp};
+use cuda_device::{DisjointSlice, kernel, launch_contract, shared, thread, warp};
 
 const WARPS: usize = 8;
 
@@ -18,25 +18,24 @@ fn scan_warp(mut value: u32) -> u32 {
 #[kernel]
 #[launch_contract(domain = 1, block = (256, 1, 1))]
 pub fn scan_blocks(values: &[u32], mut sums: DisjointSlice<u32>, mut totals: DisjointSlice<u32>) {
-    static mut WARP_TOTALS: SharedArray<u32, WARPS> = SharedArray::UNINIT;
+    let mut warp_totals = shared::array::<u32, WARPS>();
     let idx = thread::index_1d();
     let (block, warp) = (thread::blockIdx_x() as usize, warp::warp_id() as usize);
 
     let mut sum = scan_warp(values.get(idx.get()).copied().unwrap_or(0));
     if warp::lane_id() == 31 {
-        unsafe { WARP_TOTALS[warp] = sum };
+        warp_totals[warp] = sum;
     }
     thread::sync_threads();
     for earlier in 0..warp {
-        sum = sum.wrapping_add(unsafe { WARP_TOTALS[earlier] });
+        sum = sum.wrapping_add(warp_totals[earlier]);
     }
 
     if let Some(slot) = sums.get_mut(idx) {
         *slot = sum;
     }
     if thread::threadIdx_x() == 255 && block < totals.len() {
-        // One thread of each block writes that block's element.
-        unsafe { *totals.get_unchecked_mut(block) = sum };
+        totals[block] = sum;
     }
 }
 

@@ -20,7 +20,7 @@ from oxidec.mir.build import mir_built
 from oxidec.mir.instance import instance_body
 from oxidec.pliron_like.analysis.calls import CallGraph, ops_with_user_spans
 from oxidec.pliron_like.core.ir import Op
-from oxidec.pliron_like.core.location import user_span
+from oxidec.pliron_like.core.location import frames, user_span
 from oxidec.pliron_like.dialects import gpu
 from oxidec.pliron_like.dialects import mir as ops
 from oxidec.pliron_like.passes.pipeline import optimize
@@ -161,12 +161,13 @@ def _subject(program: Program, instance: KernelInstance, entry: gpu.Kernel) -> S
 
 def _variable_at(program: Program, op: Op) -> str | None:
     """The variable that takes the result of the call that `op` came from."""
-    span = user_span(op.location)
-    for instance in program.instances.values():
-        if instance.kind == "item" and not instance.definition.crate.is_library:
-            body = instance_body(instance)
-            for call in (block.terminator for block in body.blocks):
-                if isinstance(call, mir.Call) and call.span.contains(span):
-                    if variable := body.locals[call.destination.local].variable:
-                        return variable.name
-    return None
+    own = (each for each in program.instances.values() if not each.definition.crate.is_library)
+    named = [
+        (call.span, variable.name)
+        for body in (instance_body(each) for each in own if each.kind == "item")
+        for call in (block.terminator for block in body.blocks)
+        if isinstance(call, mir.Call) and (variable := body.locals[call.destination.local].variable)
+    ]
+    return next(
+        (name for at in frames(op.location) for span, name in named if span.contains(at)), None
+    )

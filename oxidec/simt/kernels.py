@@ -45,7 +45,7 @@ class Kernel(Node):
 
     @property
     def unsuited_slices(self) -> dict[str, Diagnostic]:
-        """By name, those whose index space is not for this domain. Only plain indexing suits them."""
+        """By name, those whose index space is for another domain: they need plain indexing."""
         if self.contract is None or not _is_in_module(self.definition):
             return {}
         found = ((p.name, domain_error(self.definition, p, self.contract)) for p in self.parameters)

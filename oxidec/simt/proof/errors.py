@@ -48,13 +48,11 @@ def data_race(subject: Subject, race: Race) -> Diagnostic:
 def _mend(race: Race) -> str:
     first, second = race.first, race.second
     if first.thread.block != second.thread.block:
-        return "give each block elements of its own: see that the index, and any stride, takes in the whole grid"
+        return "give each block its own elements: index by the block, and stride by the whole grid"
     if race.both_write and _line(first.op) == _line(second.op):
         return "give each thread an element of its own, or let one thread write: `if t == 0 { .. }`"
     if _span(first.op).file is _span(second.op).file and _line(first.op) == _line(second.op):
-        return (
-            "tighten the guard, or read into a local, call `thread::sync_threads()`, and then write"
-        )
+        return "tighten the guard; or read first, and call `thread::sync_threads()` before writing"
     if race.spans_iterations:
         return "they are in different rounds of a loop: call `thread::sync_threads()` at the end of each"
     return "call `thread::sync_threads()` between the two, where every thread reaches it"

@@ -28,7 +28,8 @@ class AnyLaunch:
                 size = subject.signature.element_bytes.get(position - 1)
                 most = _MOST_BYTES // size if size else argument.type.mask
                 self.arguments[argument] = terms.free(0, most, ARGUMENT)
-        required = subject.signature.axioms(kernel, self.arguments.__getitem__)
+        required = list(subject.signature.axioms(kernel, self.arguments.__getitem__))
+        _narrow(terms, required)
         self.facts = (*map(terms.below, self.block, self.grid), *map(terms.is_natural, required))
         x, y, z = self.position
         self.rank = plus(plus(x, y, self.shape[0]), z, self.shape[0] * self.shape[1])
@@ -43,3 +44,12 @@ class AnyLaunch:
         sizes = [number(extent) for extent in self.shape]
         by_name = {"tid": self.position, "ntid": sizes, "ctaid": self.block, "nctaid": self.grid}
         return by_name[name]["xyz".index(axis)]
+
+
+def _narrow(terms: Terms, required: list[Polynomial]) -> None:
+    """Makes `n <= 1000` part of the range of `n`, before any term has been built on it."""
+    for fact in required:
+        match [monomial for monomial in fact if monomial]:
+            case [(position,)] if fact[position,] < 0:
+                atom = terms.atoms[position]
+                atom.high = max(min(atom.high, fact.get((), 0) // -fact[position,]), atom.low)

@@ -12,6 +12,7 @@ threads in the same iteration see the same. A thread's own variable is anything 
 from __future__ import annotations
 
 from collections.abc import Callable, Hashable, Sequence
+from math import gcd
 
 from oxidec.pliron_like.analysis.loops import Loop
 from oxidec.pliron_like.analysis.polynomials import Polynomial, plus, times
@@ -74,7 +75,8 @@ class _Trial(Node):
     laws: dict[Value, _Law]
     continues: Condition
     least_barriers: int
-    barriers_vary: bool
+    barrier_period: int
+    """It divides the number of barriers that an iteration passes beyond the least. 0 if none."""
 
 
 class Summary:
@@ -93,18 +95,18 @@ class Summary:
         self._follow = follow
         self._accesses = accesses
         self._has_barrier = shape.has_barrier(loop)
-        self._extra_barriers = Rising(loop)
+        self._risings: dict[tuple[int, int], Rising] = {}
         needed = [value for value in loop.header.arguments if value in shape.needed]
         self._variables = [_Variable(value, _ranges(value, loop)[0]) for value in needed]
 
-    def run(self, entry: Arrival, outer: Setting) -> Exits:
+    def run(self, entry: Arrival, outer: Setting, *, looks_back: bool) -> Exits:
         terms, trial = self._terms, self._settle(entry, outer)
         if terms.condition_varies(trial.continues):
             last = terms.free(0, 2 * _MOST_ITERATIONS, PRIVATE, outer.depth)
         else:
             last = self._agreed(self._loop, outer.counters, 2 * _MOST_ITERATIONS)
         if outer.is_recorded:
-            self._record(trial, last)
+            self._record(trial, last, looks_back)
         setting = Setting((*outer.counters, last), outer.depth, False)
         exits = self._follow(self._iteration(trial, setting), self._loop, setting).exits
         return self._rebased(exits, entry.path.guard)
@@ -138,8 +140,9 @@ class Summary:
                 is_settled &= not self._weaken(variable, following[value], high)
         finder = _LawFinder(terms, depth, again.path.given, starts, assumed, following)
         laws = {value: finder.law_of(value) for value in starts}
-        least, most = terms.interval(again.path.epoch)
-        return _Trial(entry, outer, starts, highs, laws, again.path.guard, least, least != most)
+        least = terms.interval(again.path.epoch)[0]
+        period = gcd(*shifted(again.path.epoch, -least).values())
+        return _Trial(entry, outer, starts, highs, laws, again.path.guard, least, period)
 
     def _weaken(self, variable: _Variable, term: Polynomial, high: int) -> bool:
         """Makes room for a value that the variable may take. Says whether it had to."""
@@ -151,6 +154,11 @@ class Summary:
 
     def _agreed(self, name: Hashable, counters: Sequence[Polynomial], high: int) -> Polynomial:
         return self._terms.compound("apply", name, (*self._block, *counters), 0, high)
+
+    def _extra_barriers(self, trial: _Trial) -> Rising:
+        """Counts the periods so far, so trials that measure them differently need other names."""
+        measure = trial.least_barriers, trial.barrier_period
+        return self._risings.setdefault(measure, Rising(self._loop))
 
     def _iteration(self, trial: _Trial, setting: Setting) -> Arrival:
         """The state in which the iteration `setting.counters[-1]` begins."""
@@ -171,10 +179,10 @@ class Summary:
                     values[value] = terms.free(0, trial.highs[value], PRIVATE, setting.depth)
                 facts.append(self._obeys(values[value], start, law, setting))
         epoch = plus(trial.entry.path.epoch, counter, trial.least_barriers)
-        if trial.barriers_vary:
-            extra = self._agreed(self._extra_barriers, setting.counters, _MOST_BARRIERS)
+        if trial.barrier_period:
+            extra = self._agreed(self._extra_barriers(trial), setting.counters, _MOST_BARRIERS)
             facts.append(self._obeys(extra, {}, _Law(), setting))
-            epoch = plus(epoch, extra)
+            epoch = plus(epoch, extra, trial.barrier_period)
         return Arrival(None, self._loop.header, Path(ALWAYS, tuple(facts), epoch), values)
 
     def _obeys(self, term: Polynomial, start: Polynomial, law: _Law, setting: Setting) -> Condition:
@@ -188,17 +196,34 @@ class Summary:
         holds = any_of(terms, [terms.equal(term, option) for option in options])
         return terms.logic.both(holds, terms.at_most(steps, counter))
 
-    def _record(self, trial: _Trial, last: Polynomial) -> None:
+    def _record(self, trial: _Trial, last: Polynomial, looks_back: bool) -> None:
         terms, outer, first = self._terms, trial.setting, len(self._accesses)
         counter = terms.free(0, _MOST_ITERATIONS, ITERATION, outer.depth + 1)
         parting = (*outer.parting, trial.entry.path.guard, trial.continues)
         setting = Setting((*outer.counters, counter), outer.depth + 1, True, parting)
         start = self._iteration(trial, setting)
+        if looks_back:
+            start.path.facts += tuple(self._left_by_previous(trial, setting, start))
         again = self._follow(start, self._loop, setting).again
         if again is not None and self._has_barrier:
             links = self._links(trial, setting, start, again, last)
             for access in self._accesses[first:]:
                 access.given = (*links, *access.given)
+
+    def _left_by_previous(self, trial: _Trial, setting: Setting, start: Arrival) -> list[Condition]:
+        """An iteration but the first begins as another ended: so a test at the bottom counts."""
+        terms, (*outer, counter) = self._terms, setting.counters
+        previous = terms.free(0, _MOST_ITERATIONS, ITERATION, setting.depth)
+        earlier = Setting((*outer, previous), setting.depth, False)
+        again = self._follow(self._iteration(trial, earlier), self._loop, earlier).again
+        if again is None:
+            return []
+        facts = [terms.equal(shifted(previous, 1), counter), *again.path.given]
+        anywhere = Arithmetic(terms, ())
+        for value, left in again.values.items():
+            sides = (_reduced(anywhere, side, value) for side in (left, start.values[value]))
+            facts.append(terms.equal(*sides))
+        return [terms.logic.implies(terms.below({}, counter), fact) for fact in facts]
 
     def _links(
         self, trial: _Trial, setting: Setting, start: Arrival, again: Arrival, last: Polynomial
@@ -220,16 +245,15 @@ class Summary:
                 agrees = terms.equal(self._agreed(variable.value, counters, high), following)
                 links.append(logic.implies(terms.within(following, 0, high), agrees))
         passed = shifted(plus(again.path.epoch, start.path.epoch, -1), -trial.least_barriers)
-        if trial.barriers_vary and not terms.varies(passed):
+        if trial.barrier_period and not terms.varies(passed):
             before, after = (
-                self._agreed(self._extra_barriers, each, _MOST_BARRIERS)
+                self._agreed(self._extra_barriers(trial), each, _MOST_BARRIERS)
                 for each in (setting.counters, counters)
             )
-            total = plus(before, passed)
-            is_possible = logic.both(
-                terms.is_natural(passed), terms.within(total, 0, _MOST_BARRIERS)
-            )
-            links.append(logic.implies(is_possible, terms.equal(after, total)))
+            period = trial.barrier_period
+            total = plus(before, terms.quotient(passed, period))
+            fits = logic.both(terms.is_natural(passed), terms.within(total, 0, _MOST_BARRIERS))
+            links.append(logic.implies(fits, terms.equal(after, total)))
         return links
 
     def _rebased(self, exits: Exits, entered: Condition) -> Exits:

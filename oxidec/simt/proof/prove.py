@@ -6,7 +6,6 @@ from collections.abc import Iterator
 from contextlib import closing, suppress
 
 from oxidec.diagnostics.diagnostic import Diagnostic
-from oxidec.pliron_like.analysis.loops import Loop
 from oxidec.pliron_like.core.ir import Op
 from oxidec.simt.proof import errors
 from oxidec.simt.proof.arrays import doubled_arrays, flatten
@@ -21,7 +20,6 @@ from oxidec.simt.proof.shape import Shape
 from oxidec.simt.proof.solver import Solver
 from oxidec.simt.proof.subject import Root, Subject
 from oxidec.simt.proof.terms import PRIVATE, Terms
-from oxidec.simt.proof.touches import touches
 from oxidec.simt.proof.walk import Walk
 from oxidec.simt.proof.witness import find_parting, find_race, is_admitted
 
@@ -31,27 +29,18 @@ _MOST_SUSPECTS = 4
 
 
 def prove(subject: Subject) -> list[Diagnostic]:
-    """Gives nothing if the kernel is proved. It must have been lowered `for_proof`, and is used up."""
+    """Gives nothing if the kernel is proved. It must be lowered `for_proof`, and is used up."""
     flatten(subject.kernel)
     memory = Memory(subject.kernel)
     shape = Shape(memory)
     if problems := [*blind_spots(subject, memory), *doubled_arrays(memory, shape)]:
         return problems
-    # Unrolled, such loops would put many questions to the solver that a summary puts once.
-    rolled = {loop for loop in shape.loops.values() if _only_fills_slices(loop, memory, shape)}
     effort = Effort()
-    problems = _Proof(subject, memory, shape, effort).run(rolled)
-    if rolled and effort.left > 0 and any(each.code == errors.UNPROVED for each in problems):
-        again = _Proof(subject, memory, shape, effort).run(set())
+    problems = _Proof(subject, memory, shape, effort).run(is_thorough=False)
+    if shape.loops and effort.left > 0 and any(each.code == errors.UNPROVED for each in problems):
+        again = _Proof(subject, memory, shape, effort).run(is_thorough=True)
         return again if effort.left > 0 else problems
     return problems
-
-
-def _only_fills_slices(loop: Loop, memory: Memory, shape: Shape) -> bool:
-    ops = (op for block in loop.blocks for op in shape.ops[block])
-    written = (touch.address for op in ops for touch in touches(op) if touch.writes)
-    roots = (root for address in written for root in memory.proved_roots(address))
-    return any(isinstance(root, int) for root in roots) and not shape.has_barrier(loop)
 
 
 class _Proof:
@@ -66,8 +55,8 @@ class _Proof:
         self._replay = Replay(subject.kernel)
         self._problems: dict[Root, Diagnostic] = {}
 
-    def run(self, rolled: set[Loop]) -> list[Diagnostic]:
-        walk = Walk(self._terms, self._launch, self._memory, self._shape, rolled)
+    def run(self, *, is_thorough: bool) -> list[Diagnostic]:
+        walk = Walk(self._terms, self._launch, self._memory, self._shape, is_thorough)
         with closing(self._solver):
             try:
                 walk.run()
@@ -89,7 +78,7 @@ class _Proof:
                 self._problems[root] = self._explain_doubt(suspect)
             tries[root] = tries.get(root, 0) + 1
             for launch, traces in self._replays(suspect.question):
-                if race := find_race(launch, traces, lambda found: found == root):  # noqa: B023
+                if race := find_race(launch, traces, suspect.first.roots.__contains__):
                     self._problems[root] = errors.data_race(self._subject, race)
                     tries[root] = _MOST_SUSPECTS
                     break

@@ -7,7 +7,7 @@ the launch panics first.
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import cache
 from typing import Any
 
@@ -24,6 +24,14 @@ from oxidec.support.node import Node
 
 Extents = tuple[int, int, int]
 _DEEPEST_CALL = 16
+_COMPUTED = (mir.IntegerBinary, mir.IntegerUnary, mir.Cast, mir.ICmp, mir.Select, mir.WithOverflow)
+_MORE_RULES: dict[type[Op], Callable[..., int]] = {
+    mir.USubSat: lambda a, b: max(a.bits - b.bits, 0),
+    mir.UAddSat: lambda a, b: min(a.bits + b.bits, a.type.mask),
+    mir.CountOnes: lambda a: a.bits.bit_count(),
+    mir.LeadingZeros: lambda a: a.type.bits - a.bits.bit_length(),
+    mir.ReverseBits: lambda a: int(f"{a.bits:0{a.type.bits}b}"[::-1], 2),
+}
 
 
 class Thread(Node):
@@ -173,7 +181,7 @@ class _Runner:
         return join
 
     def _run(self, op: Op, given: list[Any], depth: int) -> list[Any] | None:
-        if isinstance(op, (mir.IntegerBinary, mir.Cast, mir.ICmp, mir.Select, mir.WithOverflow)):
+        if isinstance(op, _COMPUTED):
             return _computed(op, given)
         if isinstance(op, mir.Offset):
             base, index = given
@@ -274,4 +282,6 @@ def _computed(op: Op, given: list[Any]) -> list[Any] | None:
             return None
         number, overflowed = evaluate.with_overflow(op.operation, *given)
         return [constant(op.lhs.type, number), constant(I1, overflowed)]
+    if type(op) in _MORE_RULES and all(isinstance(each, Constant) for each in given):
+        return [constant(op.results[0].type, _MORE_RULES[type(op)](*given))]
     return [evaluate.result(op, given)]

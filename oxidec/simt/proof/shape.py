@@ -15,6 +15,7 @@ from oxidec.simt.proof.touches import touches
 class Shape:
     def __init__(self, memory: Memory) -> None:
         self.dominators = dominators = Dominators(memory.kernel.body)
+        self._memory = memory
         self.loops = {loop.header: loop for loop in LoopForest(dominators).loops}
         self.events: dict[Op, None] = {}
         """The barriers, and the accesses to proved memory."""
@@ -23,7 +24,7 @@ class Shape:
         self.panicking: dict[Block, bool] = {}
         """The blocks that lead straight to a panic, and whether there is an access on the way."""
         for block in reversed(dominators.order):
-            self._survey(block, memory)
+            self._survey(block)
         self.ops = {
             block: [op for op in block if op in self.events or self.needed.intersection(op.results)]
             for block in dominators.order
@@ -32,6 +33,13 @@ class Shape:
 
     def has_barrier(self, loop: Loop) -> bool:
         return any(isinstance(op, gpu.Barrier) for block in loop.blocks for op in self.ops[block])
+
+    def only_fills_slices(self, loop: Loop) -> bool:
+        """Unrolled, such a loop would put many questions to the solver that a summary puts once."""
+        ops = (op for block in loop.blocks for op in self.ops[block])
+        written = (touch.address for op in ops for touch in touches(op) if touch.writes)
+        roots = (root for address in written for root in self._memory.proved_roots(address))
+        return any(isinstance(root, int) for root in roots) and not self.has_barrier(loop)
 
     def leaving(self, loop: Loop, last: Block) -> list[Value]:
         """The values of `loop` that are used after it, if it is left from `last`."""
@@ -46,10 +54,10 @@ class Shape:
         dominates = self.dominators.dominates
         return [value for value, block in self._leaving[loop] if dominates(block, last)]
 
-    def _survey(self, block: Block, memory: Memory) -> None:
+    def _survey(self, block: Block) -> None:
         found: list[Op] = []
         for op in block:
-            reached = [touch for touch in touches(op) if memory.proved_roots(touch.address)]
+            reached = [touch for touch in touches(op) if self._memory.proved_roots(touch.address)]
             for touch in reached:
                 self._need(touch.address)
                 if isinstance(touch.size, Value):

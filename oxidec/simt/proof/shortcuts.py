@@ -1,4 +1,4 @@
-"""Exact reasoning that needs no solver. The block's shape is known, so its threads can be listed."""
+"""Exact reasoning without a solver. The block's shape is known, so its threads can be listed."""
 
 from __future__ import annotations
 

@@ -11,7 +11,7 @@ from oxidec.simt.tuning.promises import Signature
 from oxidec.support.node import Node
 
 Root = int | Op | str
-"""What an address points into: a parameter by position, a slot, a global, an array, or `FOREIGN`."""
+"""What an address points into: a parameter by position, a slot, global or array, or `FOREIGN`."""
 FOREIGN = "foreign"
 
 _MOST_BLOCKS = (2**31 - 1, 65535, 65535)

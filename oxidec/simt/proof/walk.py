@@ -42,9 +42,9 @@ _MOST_UNROLLING_STEPS = 20_000
 
 class Walk:
     def __init__(
-        self, terms: Terms, launch: AnyLaunch, memory: Memory, shape: Shape, rolled: set[Loop]
+        self, terms: Terms, launch: AnyLaunch, memory: Memory, shape: Shape, is_thorough: bool
     ) -> None:
-        """The `rolled` loops are summarised however short they are."""
+        """A thorough walk is more exact about loops, and leaves the solver more to do."""
         self.accesses: list[Access] = []
         self.divergences: list[Divergence] = []
         self.branches: list[tuple[Condition, Op]] = []
@@ -53,7 +53,10 @@ class Walk:
         self._launch = launch
         self._memory = memory
         self._shape = shape
-        self._rolled = set(rolled)
+        self._is_thorough = is_thorough
+        self._rolled = (
+            set() if is_thorough else set(filter(shape.only_fills_slices, shape.loops.values()))
+        )
         self._summaries: dict[Loop, Summary] = {}
         self._values: dict[Value, Polynomial] = {}
 
@@ -99,7 +102,7 @@ class Walk:
                 self._summaries[loop] = Summary(
                     self._terms, loop, self._shape, self._launch.block, self._follow, self.accesses
                 )
-            exits = self._summaries[loop].run(entry, setting)
+            exits = self._summaries[loop].run(entry, setting, looks_back=self._is_thorough)
         options = [(arrival.path.guard, kept) for arrival, kept in exits]
         self._values.update(select_values(self._terms, options))
         return [arrival for arrival, _ in exits]

@@ -108,7 +108,7 @@ def find_parting(launch: Launch, traces: Sequence[Trace]) -> Parting | None:
 def sample_launch(
     subject: Subject, length: int, scalar: int | None, *, has_zeroed_inputs: bool
 ) -> Launch | None:
-    """Two blocks along each axis, with slices and numbers all alike, if the contract admits that."""
+    """Two blocks along each axis, with slices and numbers all alike, if that is admitted."""
     kernel, signature = subject.kernel, subject.signature
     arguments: list[int | None] = []
     for position, type in enumerate(kernel.parameters):
