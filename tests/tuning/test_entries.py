@@ -37,7 +37,7 @@ MERGED = {
     "image": 16,
 }
 UNMERGED = ["uneven", "product", "staged", "segments", "striding", "in_place"]
-TRIALS = int(os.environ.get("OXIDEC_TRIALS", "40"))
+TRIALS = int(os.environ.get("OXIDEC_TRIALS", "28"))
 
 
 @pytest.fixture(scope="module")

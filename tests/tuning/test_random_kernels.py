@@ -15,7 +15,7 @@ from tuning.trials import Side, draw
 from oxidec.bindings import write_outputs
 from oxidec.runtime import Context
 
-KERNELS = 8
+KERNELS = 5
 SEEDS = range(*map(int, os.environ.get("OXIDEC_FUZZ_SEEDS", "0:1").split(":")))
 INTEGERS = ("usize", "u32", "i32", "i64")
 

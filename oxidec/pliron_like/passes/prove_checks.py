@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator
+from typing import cast
 
 from oxidec.pliron_like.analysis.exits import passing_outcome, returning_blocks
 from oxidec.pliron_like.analysis.inequalities import Prover
@@ -13,7 +14,7 @@ from oxidec.pliron_like.core.types import I1
 from oxidec.pliron_like.core.values import TRUE, Constant, Value, constant
 from oxidec.pliron_like.dialects import cf, mir
 
-Comparison = tuple[str, Value, Value]
+Comparison = tuple[mir.IntegerPredicate, Value, Value]
 """Its predicate is `eq`, `ne`, or one of the four that say that the first value is the lower."""
 
 Axioms = Callable[[Callable[[Value], Polynomial]], Iterable[Polynomial]]
@@ -26,9 +27,8 @@ def comparison(test: mir.ICmp, outcome: bool) -> Comparison:
     """What holds if `test` has this outcome."""
     sign, relation = test.predicate[:-2], test.predicate[-2:]
     relation = relation if outcome else _NEGATED[relation]
-    if relation[0] == "g":
-        return f"{sign}l{relation[1]}", test.rhs, test.lhs
-    return sign + relation, test.lhs, test.rhs
+    predicate = cast(mir.IntegerPredicate, sign + relation.replace("g", "l"))
+    return (predicate, test.rhs, test.lhs) if "g" in relation else (predicate, test.lhs, test.rhs)
 
 
 def conjuncts(condition: Value, outcome: bool) -> Iterator[tuple[Value, bool]]:
@@ -51,7 +51,8 @@ def prove_checks(function: mir.Function, axioms: Axioms | None = None) -> int:
     ranges = Ranges(function)
     knowledge = _Knowledge(ranges)
     knowledge.prover.axioms += axioms(knowledge.exact) if axioms else ()
-    facts, heights, proved = knowledge.prover.facts, {}, []
+    facts, proved = knowledge.prover.facts, []
+    heights: dict[Block | None, int] = {}
     for block in ranges.dominators.preorder():
         parent = ranges.dominators.parent(block)
         del facts[heights.get(parent, 0) :]

@@ -201,7 +201,7 @@ def _spell_out_choices(function: mir.Function) -> None:
         return [b.value(mir.Select(first, op.lhs, op.rhs))]
 
     def saturate(b: mir.FunctionBuilder, op: mir.USubSat) -> Lowered:
-        fits, difference = b.value(mir.ICmp("uge", *op.operands)), b.value(mir.Sub(*op.operands))
+        fits, difference = b.value(mir.ICmp("uge", *op.operands)), b.value(mir.Sub(op.lhs, op.rhs))
         return [b.value(mir.Select(fits, difference, constant(op.lhs.type, 0)))]
 
     lower(function.body, {**dict.fromkeys(_CHOICES, choose), mir.USubSat: saturate})

@@ -108,10 +108,11 @@ def one_lane(kernel: gpu.Kernel, lanes: int) -> gpu.Kernel:
     registers = [op for op in body.body.ops() if isinstance(op, gpu.Register)]
     blocks, lane = entry.add_argument(I32), entry.add_argument(I32)
     body.parameters += (I32, I32)
-    for op in [op for op in entry if isinstance(op, mir.Assume)]:
-        test = op.condition.producer
+    # What was assumed of the registers no longer holds of them; what was of the lengths does.
+    for assumption in [op for op in entry if isinstance(op, mir.Assume)]:
+        test = assumption.condition.producer
         if test and test.operands[0].producer:
-            op.erase()
+            assumption.erase()
     b, count = mir.FunctionBuilder.before(next(iter(entry))), constant(I32, lanes)
     assume_below(b, lane, lanes)
     hardware = hardware_position(b, body, FAST_LIMIT // lanes)

@@ -100,9 +100,9 @@ def rely_on_launcher(kernel: gpu.Kernel, signature: Signature) -> gpu.Kernel:
         assume_below(b, length, FAST_LIMIT)
     fast.parameters = tuple(argument.type for argument in entry.arguments)
     found = positions(fast)
-    position = hardware_position(b, fast, FAST_LIMIT)
+    place = hardware_position(b, fast, FAST_LIMIT)
     for value in found:
-        value.replace_with(b.resize(position, value.type))
+        value.replace_with(b.resize(place, value.type))
     return fast
 
 

@@ -127,7 +127,7 @@ class Spans:
         op = value.producer
         if op is None:
             counter = self.ranges.counters.get(value)
-            return counter and self._of_counter(counter, value.type)
+            return self._of_counter(counter, value.type) if counter else None
         if isinstance(op, gpu.Register):
             return self._of_register(op)
         rule = _RULES.get(type(op))
