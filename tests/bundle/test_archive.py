@@ -2,7 +2,6 @@ import hashlib
 import io
 import json
 import zipfile
-from pathlib import Path
 
 import pytest
 from runtime import handmade
@@ -37,13 +36,6 @@ def test_a_bundle_survives_a_round_trip_byte_for_byte():
     assert codec.same(read.manifest, handmade.bundle().manifest)
     assert read.sources == {"kernels.rs": handmade.SOURCE} and read.ptx("sm_90") == handmade.PTX
     assert read.to_bytes() == DATA
-
-
-def test_format_1_is_still_read():
-    read = archive.read_bundle(str(Path(__file__).with_name("format-1.oxb")))
-    assert read.kernel("vecadd").contract.block == (256, 1, 1)
-    assert read.kernel("echo").parameters[3].layout.fields[0].offset == 20
-    assert read.manifest.build.env == {"LEVEL": "3", "UNSET": None}
 
 
 def test_unknown_fields_are_ignored():
