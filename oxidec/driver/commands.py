@@ -114,6 +114,9 @@ def _build(session: Session, folder: str | None, reporter: Reporter, *, only_com
     from oxidec.driver.build import build, source_folder
 
     path, folder = session.path, folder or source_folder(session.path)
+    if any("\ud800" <= c <= "\udfff" for c in os.path.basename(path)):
+        reporter.report([error(None, f"the name {path!a} is not UTF-8; rename the file", None)])
+        return
     built = attempt(build, session, reporter)
     if built is None:
         return
@@ -122,6 +125,8 @@ def _build(session: Session, folder: str | None, reporter: Reporter, *, only_com
         return
     if not built.bundle.manifest.kernels:
         reporter.report([warning(None, f"`{path}` has no `#[kernel]` function", None)])
+    if (name := built.bundle.manifest.name) in sys.stdlib_module_names:
+        reporter.report([_hides_python_module(name)])
     try:
         if only_compare:
             stale = stale_outputs(built.bundle, folder, built.emitted)
@@ -133,6 +138,13 @@ def _build(session: Session, folder: str | None, reporter: Reporter, *, only_com
         reporter.report([error(None, str(failure), None)])
     except Exception as failure:
         reporter.crash(session, failure)
+
+
+def _hides_python_module(name: str) -> Diagnostic:
+    message = f"`{name}.py` has the name of a module of Python's own, so one will hide the other"
+    return warning(None, message, None).help(
+        f"rename the source and delete `{name}.py`, or import it from inside a package"
+    )
 
 
 def _out_of_date(output: str) -> Diagnostic:

@@ -8,6 +8,9 @@ from collections.abc import Iterable, Iterator
 
 _PACKAGE_FILE = "Cargo.toml"
 _NEVER_SOURCE = ("target", "node_modules", "site-packages")
+_MODULE = r"\bmod\s+(?:r#)?(\w+)\s*;"
+_FILE = r'(?:#\[\s*path\s*=|\binclude!\s*\()\s*"([^"]+)"'
+_STRING_OR_COMMENT = r"""(?s)('\\?"'|"(?:\\.|[^"\\])*")|//[^\n]*|/\*.*?\*/"""
 
 
 class InputError(Exception):
@@ -42,24 +45,51 @@ def _is_package(folder: str) -> bool:
 
 
 def _search(top: str) -> Iterator[str]:
+    found: list[str] = []
     for folder, subfolders, names in os.walk(top):
         subfolders[:] = sorted(n for n in subfolders if n[0] != "." and n not in _NEVER_SOURCE)
         if _is_package(folder):
             subfolders.clear()
-            yield folder
-            continue
-        files = sorted(name for name in names if name.endswith(".rs"))
-        modules = {name for file in files for name in _declared_modules(os.path.join(folder, file))}
-        subfolders[:] = [name for name in subfolders if name not in modules]
-        yield from (os.path.join(folder, f) for f in files if f.removesuffix(".rs") not in modules)
+            found.append(folder)
+        else:
+            found += (os.path.join(folder, n) for n in sorted(names) if _is_source(n))
+    texts = {os.path.normpath(path): _text_of(path) for path in found}
+    parts = _parts_of_crates(texts)
+    return (path for path in found if parts.isdisjoint(_with_parents(os.path.normpath(path))))
 
 
-def _declared_modules(path: str) -> list[str]:
-    """Only decides which files are checked as roots, so a glance at the text is enough."""
+def _is_source(name: str) -> bool:
+    """An editor's lock file, such as `.#kernels.rs`, is none."""
+    return name.endswith(".rs") and name[0] != "."
+
+
+def _with_parents(path: str) -> Iterator[str]:
+    while os.path.basename(path):
+        yield path
+        path = os.path.dirname(path)
+
+
+def _parts_of_crates(texts: dict[str, str]) -> set[str]:
+    """The files that others read, and the folders of their modules.
+
+    This only decides which files are checked as roots, so a glance at the text is enough.
+    """
+    by_path: set[str] = set()
+    by_name: dict[str, list[str]] = {}
+    for path, text in texts.items():
+        folder = os.path.dirname(path)
+        by_path.update(os.path.normpath(os.path.join(folder, f)) for f in re.findall(_FILE, text))
+        stems = [os.path.join(folder, name) for name in re.findall(_MODULE, text)]
+        by_name[path] = [stem + suffix for stem in stems for suffix in ("", ".rs")]
+    # The modules of `a.rs`, if it is a module itself, are in `a/` and not beside it.
+    modules = {part for parts in by_name.values() for part in parts}
+    return by_path.union(*(parts for path, parts in by_name.items() if path not in modules))
+
+
+def _text_of(path: str) -> str:
+    """Without comments."""
     try:
         with open(path, encoding="utf-8-sig", errors="replace") as file:
-            return re.findall(
-                r"^\s*(?:pub\S*\s+)?mod\s+(?:r#)?(\w+)\s*;", file.read(), re.MULTILINE
-            )
+            return re.sub(_STRING_OR_COMMENT, r"\1", file.read())
     except OSError:
-        return []
+        return ""

@@ -5,6 +5,9 @@ import shutil
 import pytest
 from compiling import ROOT, oxidec, python
 
+from oxidec.driver.commands import Options, Reporter, build_path
+from oxidec.driver.inputs import find_sources
+
 VECADD = (ROOT / "examples/vecadd/kernels.rs").read_text()
 BROKEN = VECADD.replace("a[i] + b[i]", "a[i] + i")
 
@@ -115,3 +118,32 @@ def test_doctor_works_on_any_machine():
     done = oxidec("doctor")
     assert done.returncode == 0
     assert "llvmlite" in done.stdout
+
+
+def test_a_folder_stands_for_exactly_its_roots(tmp_path, monkeypatch):
+    files = {
+        "root.rs": '#[cfg(test)] mod tests; pub(in crate) mod a; #[path = "far/b.rs"] mod c;\n'
+        'const URL: &str = "http://*"; include!("table.rs");\n/*\nmod retired;\n*/',
+        "a.rs": "mod inner;",
+    }
+    others = ("tests", "a/inner", "far/b", "far/own", "table", "retired", "inner", ".#root")
+    for name, text in (files | {f"{name}.rs": "" for name in others}).items():
+        (tmp_path / name).parent.mkdir(exist_ok=True)
+        (tmp_path / name).write_text(text)
+    monkeypatch.chdir(tmp_path)
+    for top in (".", str(tmp_path)):
+        found = [os.path.relpath(path) for path in find_sources([top], search=True)]
+        assert found == ["inner.rs", "retired.rs", "root.rs", "far/own.rs"]
+
+
+@pytest.mark.parametrize(
+    ("name", "status", "words"),
+    [("copy.rs", 0, "a module of Python's own"), ("caf\udce9.rs", 1, "is not UTF-8; rename")],
+    ids=["Python's", "not UTF-8"],
+)
+def test_a_file_name_that_cannot_carry_over_is_reported(tmp_path, capsys, name, status, words):
+    (tmp_path / name).write_text("")
+    reporter = Reporter("human", "never")
+    build_path(str(tmp_path / name), Options(), None, reporter, only_compare=False)
+    assert reporter.finish() == status
+    assert words in capsys.readouterr().err
