@@ -46,6 +46,11 @@ def torch_operator(
     for keyword in keywords:
         if not any(each and keyword in each.keywords for each in (forward, reverse)):
             raise TypeError(f"`{forward.name}` takes no keyword `{keyword}`")
+    launchers = [forward, reverse] if reverse else [forward]
+    cut = [n for each in launchers for n, known in each.parameters.items() if known.is_partition]
+    for output in tiles or ():
+        if output not in cut:
+            raise ValueError(f"`tiles` names `{output}`, which is no output of a tile kernel here")
     if outputs is None:
         if backward is not None:
             raise ValueError(

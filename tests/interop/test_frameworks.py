@@ -118,6 +118,7 @@ def test_an_operator_finds_its_kernel_whatever_the_names(bindings, torch):
         ({"outputs": {"y": "z"}}, "not an input"),
         ({"backward": "axpy_backward"}, "give `outputs`"),
         ({"outputs": {"y": "x"}, "backward": "total"}, "`sum` of `total` must be called"),
+        ({"tiles": {"y": 64}}, "no output of a tile kernel"),
         ({"BK": 4}, "no keyword `BK`"),
     ],
 )
