@@ -51,6 +51,11 @@ mod tiles {
     }
 
     #[cutile::entry]
+    fn quarter(z: &mut Four, x: &Tensor<f32, { [16] }>, at: i32) {
+        z.store(extract(x.partition(shape![16]).load([0]), [scalar_to_tile(at)]));
+    }
+
+    #[cutile::entry]
     fn fill(z: &mut Tensor<i32, { [2] }>) { z.store(constant(1, z.shape())) }
 }
 

@@ -64,6 +64,12 @@ def only_error(source, **options):
         ("let _ = program_id(3);", "OX0204", "no axis 3"),
         ("let _ = Shape::<{ [-1, 4] }> { dims: &[1, 4] }[0];", "OX0204", "not 2"),
         (f"{LINE} z.partition_mut(shape![8]).store(t, [1]);", "OX0205", "the index is 1"),
+        (
+            f"{LINE} let _: Tile<f32, {{ [4] }}> = extract(t, [scalar_to_tile(4)]);",
+            "OX0205",
+            "has 2 tiles but the index is 4",
+        ),
+        ("let _ = z.partition(shape![6]).load([0]);", "OX0201", "6 is not a power of two"),
         ('cuda_tile_print!("{} {}", 1);', "OX0204", "2 `{}`"),
         ("let _ = z.partition(shape![8]).load([0, 0]);", "E0308", "mismatched"),
         (f"{LINE} let _ = t * 2.0;", "E0308", "mismatched"),
@@ -78,6 +84,12 @@ def test_a_mistake_in_a_body(body, code, says):
     found = only_error(entry(body))
     assert (found.code, line_of(found)) == (code, 3)
     assert says in found.message
+
+
+def test_a_negative_index_is_outside_a_tensor_of_any_size():
+    body = "z.store(x.partition(shape![8]).load([-1]));"
+    found = only_error(entry(body, f"{OUT}, x: &Tensor<f32, {{ [-1] }}>"))
+    assert found.code == "OX0205" and "is -1" in found.message
 
 
 @pytest.mark.parametrize(

@@ -8,6 +8,7 @@ from oxidec.diagnostics.diagnostic import Diagnostic, error
 from oxidec.diagnostics.span import Span
 from oxidec.diagnostics.suggest import closest
 
+BAD_TILE = "OX0201"
 BAD_CONSTANT = "OX0204"
 OUT_OF_RANGE = "OX0205"
 BAD_ENTRY = "OX0206"
@@ -46,6 +47,11 @@ def not_constant(what: str, span: Span) -> Diagnostic:
 def index_out_of_range(axis: int, count: int, index: int, span: Span) -> Diagnostic:
     message = f"index out of bounds: axis {axis} has {count} tiles but the index is {index}"
     return error(OUT_OF_RANGE, message, span).note("an index counts tiles, not elements")
+
+
+def negative_index(axis: int, index: int, span: Span) -> Diagnostic:
+    message = f"index out of bounds: the index on axis {axis} is {index}"
+    return error(OUT_OF_RANGE, message, span).note("indices count from 0, and never from the end")
 
 
 def check_stays_in_kernel(axis: int, span: Span) -> Diagnostic:

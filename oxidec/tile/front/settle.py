@@ -26,7 +26,7 @@ def settle(kernel: gpu.Kernel, settings: Settings, sink: DiagnosticSink) -> list
     functions = graph.functions()
     problems = [problem for function in functions for problem in _answer(function, settings)]
     if problems:
-        return problems
+        return _each_bad_shape_once(problems)
     for op in list(kernel.body.ops()):
         if isinstance(op, tile.Element) and (scalar := _splatted(op.source)):
             op.replace_with([mir.FunctionBuilder.before(op).bitcast(scalar, op.value.type)])
@@ -37,6 +37,14 @@ def settle(kernel: gpu.Kernel, settings: Settings, sink: DiagnosticSink) -> list
     else:
         prepare_kernel(kernel, sink)
     return []
+
+
+def _each_bad_shape_once(problems: list[Diagnostic]) -> list[Diagnostic]:
+    """Every operation on a tile of such a shape meets the same mistake."""
+    kept: dict[str | int, Diagnostic] = {}
+    for number, problem in enumerate(problems):
+        kept.setdefault(problem.message if problem.code == errors.BAD_TILE else number, problem)
+    return list(kept.values())
 
 
 def _refusals(function: mir.Function, kernel: gpu.Kernel, graph: CallGraph) -> Iterator[Diagnostic]:
@@ -98,8 +106,11 @@ def _in_range(op: deferred.InRange, settings: Settings) -> Iterator[Diagnostic]:
     if settings.is_unchecked:
         op.replace_with([TRUE])
         return
-    if isinstance(index, Constant) and isinstance(count, Constant) and index.bits >= count.bits:
-        yield errors.index_out_of_range(op.axis, count.signed, index.signed, span)
+    known = _splatted(index.producer.source) if isinstance(index.producer, tile.Element) else index
+    if isinstance(known, Constant) and isinstance(count, Constant) and known.bits >= count.bits:
+        yield errors.index_out_of_range(op.axis, count.signed, known.signed, span)
+    elif isinstance(known, Constant) and known.signed < 0:
+        yield errors.negative_index(op.axis, known.signed, span)
     elif settings.denies_checks and _depends_on_data(index):
         yield errors.check_stays_in_kernel(op.axis, span)
     op.replace_with([mir.FunctionBuilder.before(op).value(mir.ICmp("ult", index, count))])

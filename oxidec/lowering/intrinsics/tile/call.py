@@ -134,5 +134,11 @@ class TileCall:
         if any(misfits):
             self.check(axis, SHAPES_DIFFER, misfits)
 
+    def check_index(self, index: Value, count: Value, axis: int) -> None:
+        template = f"index out of bounds: axis {axis} has {{}} tiles but the index is {{}}"
+        shown: list[panics.Shown] = [("signed", [count]), ("signed", [index])]
+        in_range = self.emit(deferred.InRange(index, count, axis))
+        panics.panic_if(self.frame, in_range, template, shown, when=False)
+
 
 TileIntrinsic = Callable[[TileCall], Leaves | Value | None]

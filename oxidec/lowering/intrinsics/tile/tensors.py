@@ -114,12 +114,8 @@ def _slab_tiles(
 def _locate(call: TileCall) -> Leaves:
     window, is_checked, located = call.leaves(0), call.generics[1].head, []
     for axis, index in enumerate(call.leaves(1)[:MOST_AXES]):
-        count = window[MOST_AXES + axis]
         if is_checked:
-            template = f"index out of bounds: axis {axis} has {{}} tiles but the index is {{}}"
-            shown: list[panics.Shown] = [("signed", [count]), ("signed", [index])]
-            in_range = call.emit(deferred.InRange(index, count, axis))
-            panics.panic_if(call.frame, in_range, template, shown, when=False)
+            call.check_index(index, window[MOST_AXES + axis], axis)
         located.append(call.emit(ops.Add(window[axis], index, "")))
     return padded(located, I32, 0)
 

@@ -130,6 +130,8 @@ def _extract(call: TileCall) -> Value:
         raise _misfit(f"{spelled(old.shape)} cannot be cut into tiles of {spelled(new.shape)}")
     scalar = tile.tile_type(I32, ())
     indices = [_element(call, call.builder.bitcast(leaf, scalar)) for leaf in call.leaves(1)]
+    for axis, (index, whole, part) in enumerate(zip(indices, old.shape, new.shape, strict=True)):
+        call.check_index(index, constant(I32, whole // part), axis)
     return call.result(tile.Extract(new, source, indices))
 
 
