@@ -7,6 +7,7 @@ import json
 import subprocess
 import tempfile
 from bisect import bisect_right
+from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -40,6 +41,10 @@ class Outcome:
     differences: list[str] = field(default_factory=list)
     rejected: int = 0
     """How many programs rustc refused, which shows that both verdicts were tried."""
+    tally: Counter[str] = field(default_factory=Counter)
+    """How many kernels met each fate."""
+    doubted: list[int] = field(default_factory=list)
+    """The seeds of kernels that had no proof, though the sanitizer saw nothing wrong."""
 
 
 def compare_results(seeds: Sequence[int]) -> Outcome:

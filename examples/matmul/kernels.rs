@@ -11,7 +11,7 @@ fn padded(matrix: &[f32], (rows, cols): (u32, u32), row: usize, col: usize) -> f
 
 /// `c = a b`, where `a` is `m` by `k` and `b` is `k` by `n`. The grid covers `c`.
 #[kernel]
-#[launch_contract(domain = 2, block = (16, 16, 1), requires = (a.len() == m * k, b.len() == k * n))]
+#[launch_contract(domain = 2, block = (16, 16, 1), requires = (a.len() == m * k, b.len() == k * n, c.len() == m * n))]
 pub fn matmul(m: u32, n: u32, k: u32, a: &[f32], b: &[f32], mut c: DisjointSlice<f32>) {
     let mut a_tile = shared::array::<f32, { TILE * TILE }>();
     let mut b_tile = shared::array::<f32, { TILE * TILE }>();

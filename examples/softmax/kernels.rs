@@ -23,7 +23,7 @@ fn across_block(mine: f32, combine: impl Fn(f32, f32) -> f32) -> f32 {
 
 /// The grid has one block for each row.
 #[kernel]
-#[launch_contract(domain = 1, block = (256, 1, 1))]
+#[launch_contract(domain = 1, block = (256, 1, 1), requires = (output.len() == input.len()))]
 pub fn softmax(cols: u32, input: &[f32], mut output: DisjointSlice<f32>) {
     let cols = cols as usize;
     let start = thread::blockIdx_x() as usize * cols;

@@ -10,7 +10,7 @@ const POINTS: usize = PITCH * (HIGH + 2);
 
 /// Points beyond the edge repeat the nearest one inside. The grid covers the plate.
 #[kernel]
-#[launch_contract(domain = 2, block = (32, 8, 1), requires = (input.len() == rows * cols, input.len() > 0))]
+#[launch_contract(domain = 2, block = (32, 8, 1), requires = (input.len() == rows * cols, output.len() == rows * cols, input.len() > 0))]
 pub fn diffuse(rows: u32, cols: u32, input: &[f32], mut output: DisjointSlice<f32>) {
     let mut tile = shared::array::<f32, POINTS>();
     let (rows, cols) = (rows as usize, cols as usize);

@@ -116,6 +116,11 @@ REFUSED = {
     "a narrow cast": (RACES, "out[i as u8 as usize] = 1;"),
     "a cast to 32 bits": (RACES, "out[i as u32 as usize] = 1;"),
     "a product that wraps": (DOUBT, "if m > 0 { out[i * m] = 1 }"),
+    "swapped through a cast": (
+        RACES,
+        """let (mut x, mut y) = (n as u8, i as u32); if i < 100000 { for r in 0..m {
+        if r == 2 { out[y as usize] = 1 } (x, y) = (y as u8, x as u32); } }""",
+    ),
     "a stride of zero": (RACES, "out[i * n as usize] = 1;"),
     "a sign lost": (RACES, "a[(t as i32 - 32).unsigned_abs() as usize] = 1;"),
     "saturating": (RACES, "a[t.saturating_sub(1)] = 1;"),

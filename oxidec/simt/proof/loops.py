@@ -288,7 +288,10 @@ class _LawFinder(Node):
         if self._is_invariant(total := plus(following, current)):
             return _Law(alternate=plus(total, self.starts[value], -1))
         for other, assumed in self.assumed.items():
-            if following == assumed and self.following[other] == current:
+            if other.type is value.type and (following, self.following[other]) == (
+                assumed,
+                current,
+            ):
                 return _Law(alternate=self.starts[other])
         return _Law() if value.type is PTR else self._branching_law(value)
 

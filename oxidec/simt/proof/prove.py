@@ -23,7 +23,8 @@ from oxidec.simt.proof.terms import PRIVATE, Terms
 from oxidec.simt.proof.walk import Walk
 from oxidec.simt.proof.witness import find_parting, find_race, is_admitted
 
-_STEPS_A_WITNESS = 20_000
+_STEPS_A_THREAD = 10_000
+_STEPS_FOR_WITNESSES = 50_000
 _MOST_SUSPECTS = 4
 """How many pairs in one memory are searched for a witness before the verdict is doubt."""
 
@@ -86,9 +87,11 @@ class _Proof:
                 self._questions.settled.append(root)
 
     def _replays(self, question: Question) -> Iterator[tuple[Launch, list[Trace]]]:
-        for launch, threads in self._questions.examples(question):
+        examples = self._questions.examples(question)
+        while self._replay.steps_taken < _STEPS_FOR_WITNESSES and (example := next(examples, None)):
+            launch, threads = example
             if is_admitted(self._subject, launch):
-                yield launch, [self._replay.trace(launch, t, _STEPS_A_WITNESS) for t in threads]
+                yield launch, [self._replay.trace(launch, t, _STEPS_A_THREAD) for t in threads]
 
     def _explain_doubt(self, suspect: Suspect) -> Diagnostic:
         first, second = suspect.first, suspect.second

@@ -20,7 +20,7 @@ from oxidec.simt.proof.terms import ARGUMENT, BLOCK, Terms, Twin, constant_of, k
 from oxidec.simt.proof.witness import LONG
 from oxidec.support.node import Node
 
-_MODEST_LAUNCHES = ((4, 64, LONG), (4, 4096, LONG), (4, 4096, None))
+_MODEST_LAUNCHES = ((4, 4, LONG), (4, 64, LONG), (4, 4096, LONG), (4, 4096, None))
 """The most blocks, the largest number and the length that a witness should have, best first."""
 
 

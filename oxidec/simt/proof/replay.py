@@ -90,6 +90,7 @@ class _Stop(Exception):
 class Replay:
     def __init__(self, kernel: gpu.Kernel) -> None:
         self._kernel = kernel
+        self.steps_taken = 0
         self.returning = cache(returning_blocks)
         self.joins = cache(joins)
         self.between = cache(_between)
@@ -107,6 +108,7 @@ class Replay:
             runner.trace.has_returned = True
         except _Stop:
             pass
+        self.steps_taken += steps - runner.steps_left
         return runner.trace
 
 
@@ -129,7 +131,7 @@ class _Runner:
         self._replay = replay
         self._kernel = kernel
         self._launch = launch
-        self._steps = steps
+        self.steps_left = steps
         self._has_synchronized = self._has_met_its_warp = False
         self._slots: dict[Root, dict[int, tuple[Any, Any]]] = {}
 
@@ -138,7 +140,7 @@ class _Runner:
         values: dict[Value, Any] = dict(zip(block.arguments, arguments, strict=True))
         while True:
             for op in block:
-                self._steps -= 1
+                self.steps_left -= 1
                 given = [v if type(v) is Constant else values.get(v) for v in op.operands]
                 if op is not block.last:
                     results = self._run(op, given, depth) or [None] * len(op.results)
@@ -146,7 +148,7 @@ class _Runner:
             if isinstance(block.last, cf.Return):
                 return given
             self.trace.has_panicked = not block.terminator.edges
-            if self._steps < 0 or self.trace.has_panicked:
+            if self.steps_left < 0 or self.trace.has_panicked:
                 raise _Stop
             if edge := self._edge(block, given):
                 passed = [v if type(v) is Constant else values.get(v) for v in edge.operands]
@@ -169,7 +171,7 @@ class _Runner:
         if join is None:
             raise _Stop
         for op in self._replay.between(block, join):
-            self._steps -= 1
+            self.steps_left -= 1
             if isinstance(op, (gpu.Barrier, mir.CallIndirect)) or _is_defined_call(op):
                 raise _Stop
             self._note_ordering(op)
