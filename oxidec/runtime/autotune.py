@@ -8,7 +8,6 @@ time out of the figures.
 from __future__ import annotations
 
 import itertools
-import json
 import math
 import sys
 import time
@@ -90,8 +89,8 @@ class Autotuned(Generic[T]):
         if not sample:
             return self._choices[0]
         name = self._cache_name(signature, sample)
-        with suppress(TypeError, ValueError, IndexError):
-            return self._choices[json.loads(cache.load(name) or b"")]
+        with suppress(ValueError, IndexError):
+            return self._choices[int(cache.load(name) or b"")]
 
         import click
 
@@ -101,7 +100,7 @@ class Autotuned(Generic[T]):
         ) as bar:
             trials = [(c, _seconds(work) if (work := recorded(c)) else math.inf) for c in bar]
         self.timings = sorted(trials, key=lambda trial: trial[1])
-        cache.store(name, json.dumps(self._choices.index(self.timings[0][0])).encode())
+        cache.store(name, str(self._choices.index(self.timings[0][0])).encode())
         return self.timings[0][0]
 
     def _cache_name(self, signature: str, sample: Sequence[Operation]) -> str:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import inspect
 from collections.abc import Callable, Mapping
-from typing import Any
+from typing import Any, cast
 
 from oxidec.bundle import layout as rust
 from oxidec.bundle.manifest import Kernel, Parameter
@@ -160,7 +160,7 @@ def _call(function: Callable[..., Any], available: Arguments) -> Any:
     return function(**{name: value for name, value in available.items() if name in wanted})
 
 
-def _mutating(name: str, launcher: _Launcher) -> Any:
+def _mutating(name: str, launcher: _Launcher) -> Callable[..., Any]:
     import torch
 
     names = list(launcher.parameters)
@@ -172,10 +172,10 @@ def _mutating(name: str, launcher: _Launcher) -> Any:
     mutated = [_schema_name(each) for each in launcher.written]
     operator = torch.library.custom_op(name, run, mutates_args=mutated, schema=schema)
     operator.register_fake(lambda *values: None)
-    return operator
+    return cast(Callable[..., Any], operator)
 
 
-def _functional(name: str, launcher: _Launcher, outputs: Mapping[str, Any]) -> Any:
+def _functional(name: str, launcher: _Launcher, outputs: Mapping[str, Any]) -> Callable[..., Any]:
     import torch
 
     if sorted(outputs) != sorted(launcher.written):
@@ -206,7 +206,7 @@ def _functional(name: str, launcher: _Launcher, outputs: Mapping[str, Any]) -> A
     schema = launcher.schema(inputs, [], len(outputs))
     operator = torch.library.custom_op(name, run, mutates_args=(), schema=schema)
     operator.register_fake(lambda *values: results(allocate(values)))
-    return operator
+    return cast(Callable[..., Any], operator)
 
 
 def _attach_backward(

@@ -94,6 +94,33 @@ def test_a_functional_operator_differentiates(kernels, device, torch):
         torch.autograd.grad(scale(3.0, x).sum(), x, create_graph=True)
 
 
+def test_a_tile_operator_differentiates_strided_tensors(bindings, device, torch):
+    kernels = bindings("""
+        #[cutile::module]
+        mod tiles {
+            use cutile::core::*;
+            #[cutile::entry]
+            fn square<const B: i32>(z: &mut Tensor<f32, { [B] }>, x: &Tensor<f32, { [-1] }>) {
+                z.store(x.load_like(z) * x.load_like(z));
+            }
+            #[cutile::entry]
+            fn slope<const B: i32>(
+                grad_x: &mut Tensor<f32, { [B] }>,
+                grad_z: &Tensor<f32, { [-1] }>,
+                x: &Tensor<f32, { [-1] }>,
+            ) {
+                let half = grad_z.load_like(grad_x) * x.load_like(grad_x);
+                grad_x.store(half + half);
+            }
+        }
+    """)
+    settings = {"outputs": {"z": "x"}, "tiles": {"z": 32, "grad_x": 16}}
+    square = torch_operator("tests::square", kernels.square, backward=kernels.slope, **settings)
+    x = torch.arange(100.0, device=device.device, requires_grad=True)
+    square(x[::2]).sum().backward()
+    assert x.grad.tolist() == [0 if n % 2 else 2 * n for n in range(100)]
+
+
 def test_an_operator_finds_its_kernel_whatever_the_names(bindings, torch):
     kernels = bindings("""
         use cuda_device::{kernel, launch_contract, thread, DisjointSlice};
