@@ -125,6 +125,7 @@ def lower(
         instance.annotate(entry)
         picks = proving.first_use(entry, picking) is not None
         code.kernels.append(LoweredKernel(instance, entry, picks, proving.first_use(entry, proved)))
+    _check_launch_contexts(code, session.sink)
     session.enter("optimising the dialect IR")
     optimize(code.program.module)
     if not proving.check_kernels(session, code.program, code.kernels, warns=target == "gpu"):
@@ -136,6 +137,20 @@ def lower(
             code.kernels = []
     pin_accumulators(code.program.module)
     return code
+
+
+def _check_launch_contexts(code: DeviceCode, sink: DiagnosticSink) -> None:
+    """A context's indexes are unique only in launches that its own kernel's contract admits."""
+    makers = proving.functions_with(code.program, "launch_context")
+    for maker, made in code.program.instances.items():
+        if maker not in makers:
+            continue
+        domain, has_u32_coordinates = (argument.head for argument in made.args[-2:])
+        for each in code.kernels if has_u32_coordinates else ():
+            kernel, contract = each.instance.kernel, each.instance.kernel.contract
+            is_met = contract and contract.has_u32_coordinates and contract.domain <= domain
+            if not is_met and (use := proving.first_use(each.entry, {maker})):
+                sink.emit(errors.unmet_context(kernel.name, domain, use, kernel.definition.span))
 
 
 def assign_targets(session: Session, code: DeviceCode, targets: Sequence[str]) -> None:

@@ -53,6 +53,18 @@ def unbounded_block(span: Span) -> Diagnostic:
     )
 
 
+def unmet_context(name: str, domain: int, span: Span, kernel: Span) -> Diagnostic:
+    message = f"the kernel `{name}` reaches a launch context that its own contract does not meet"
+    needs = f"this needs `domain = {domain}` and `coordinates = u32`"
+    return (
+        error(IMPOSSIBLE_LAUNCH, message, span, needs)
+        .label(kernel, "this is the kernel that is launched")
+        .note(
+            "a kernel that is called runs in its caller's launch, where two threads could get one index"
+        )
+    )
+
+
 def zero_launch_bound(span: Span) -> Diagnostic:
     return error(IMPOSSIBLE_LAUNCH, "`#[launch_bounds]` must allow at least one thread", span)
 

@@ -136,6 +136,7 @@ pub fn warp_index<'kernel>() -> Option<ThreadIndex<'kernel, WarpIndex>> {
 pub struct LaunchContext<'kernel, const DOMAIN: u8, const U32_COORDINATES: bool>(PhantomData<&'kernel ()>);
 
 #[doc(hidden)]
+#[launch_context]
 #[inline(always)]
 pub fn __launch_context<'kernel, const DOMAIN: u8, const U32: bool>() -> &'kernel LaunchContext<'kernel, DOMAIN, U32> {
     &LaunchContext(PhantomData)
