@@ -20,6 +20,10 @@ def instrument(function: mir.Function, sites: Sites) -> int:
         b = mir.FunctionBuilder.before(op)
         for action, address, size, align in _accesses(op):
             base = _base(address)
+            if isinstance(slot := base.producer, mir.Slot) and address is not base:
+                details = [sites.add(op.location), constant(I64, action), base, address, size]
+                details.append(constant(I64, slot.size))
+                call_native(b, sanitizer.check_local_access, context(b), *details)
             if base is context(b) or isinstance(base.producer, (mir.Slot, gpu.WarpExchange)):
                 continue
             granule = min(

@@ -42,7 +42,11 @@ class Report:
             return self._divergence(launch)
         region = self.regions.get(launch.fault_region)
         access = self._access(launch.culprit, launch.culprit_site, launch.culprit_action)
-        if region is None:
+        if launch.fault_local_bytes:
+            title = "out-of-bounds access"
+            place = f"at byte {launch.fault_address} of a local variable"
+            place += f", which has {launch.fault_local_bytes} bytes"
+        elif region is None:
             title = "out-of-bounds access"
             place = f"at address {launch.fault_address:#x}, outside the kernel's memory"
         else:

@@ -29,6 +29,7 @@ _ENTRY_POINTS: tuple[Callable[..., object], ...] = (
     scheduler.overflow_stack,
     state.leave,
     sanitizer.check_access,
+    sanitizer.check_local_access,
     sanitizer.acquire,
     sanitizer.release,
 )

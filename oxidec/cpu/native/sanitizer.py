@@ -95,6 +95,18 @@ def check_access(thread: Thread, site: int, action: int, origin: int, at: int, s
         _describe(worker, who, region, start, size)
 
 
+def check_local_access(
+    thread: Thread, site: int, action: int, start: int, at: int, size: int, local_bytes: int
+) -> None:
+    """No other thread can reach a local variable, so only its bounds matter."""
+    if size != 0 and (at < start or size > start + local_bytes - at):
+        launch = claim_stop(thread.worker, OUT_OF_BOUNDS)
+        launch.fault_local_bytes = local_bytes
+        who = thread.serial << _SERIAL_AT | site << _ACTION_BITS | action
+        _describe(thread.worker, who, Region(NULL), at - start, size)
+        leave(thread.worker)
+
+
 def finish_team(worker: Worker) -> None:
     if worker.sanitizer.suspects_unwritten:
         exchange_if_zero(worker.launch.address, READ_UNWRITTEN)

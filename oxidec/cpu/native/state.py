@@ -52,6 +52,8 @@ class Launch(Struct):
     fault_address: int
     fault_size: int
     fault_region: int
+    fault_local_bytes: int
+    """The size of the local variable that was overrun. The address is then an offset in it."""
 
 
 class Context(Struct):
