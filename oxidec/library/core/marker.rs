@@ -81,6 +81,6 @@ impl<T: ?Sized> Ord for PhantomData<T> {
     fn cmp(&self, _: &Self) -> Ordering { Ordering::Equal }
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct PhantomPinned;
 impl !Unpin for PhantomPinned {}

@@ -312,6 +312,9 @@ impl<T: ?Sized> PartialEq for NonNull<T> {
     #[inline] fn eq(&self, other: &Self) -> bool { self.0 == other.0 }
 }
 impl<T: ?Sized> Eq for NonNull<T> {}
+impl<T: ?Sized> crate::hash::Hash for NonNull<T> {
+    fn hash<H: crate::hash::Hasher>(&self, state: &mut H) { crate::hash::Hash::hash(&self.0, state) }
+}
 impl<T: ?Sized> PartialOrd for NonNull<T> {
     #[inline] fn partial_cmp(&self, other: &Self) -> Option<Ordering> { PartialOrd::partial_cmp(&self.0, &other.0) }
 }

@@ -111,6 +111,12 @@ impl<T: Clone> Clone for RefCell<T> {
 impl<T> From<T> for RefCell<T> {
     fn from(value: T) -> Self { Self::new(value) }
 }
+impl<T: ?Sized + PartialOrd> PartialOrd for RefCell<T> {
+    fn partial_cmp(&self, other: &Self) -> Option<crate::cmp::Ordering> { T::partial_cmp(&self.borrow(), &other.borrow()) }
+}
+impl<T: ?Sized + Ord> Ord for RefCell<T> {
+    fn cmp(&self, other: &Self) -> crate::cmp::Ordering { T::cmp(&self.borrow(), &other.borrow()) }
+}
 impl<T: ?Sized + PartialEq> PartialEq for RefCell<T> {
     fn eq(&self, other: &Self) -> bool { *self.borrow() == *other.borrow() }
 }

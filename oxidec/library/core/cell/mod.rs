@@ -5,6 +5,7 @@ mod checked;
 
 pub use checked::{BorrowError, BorrowMutError, LazyCell, OnceCell, Ref, RefCell, RefMut};
 
+use crate::cmp::Ordering;
 use crate::{fmt, mem};
 
 #[lang = "unsafe_cell"]
@@ -63,6 +64,18 @@ impl<T: Copy + PartialEq> PartialEq for Cell<T> {
     #[inline] fn eq(&self, other: &Self) -> bool { self.get() == other.get() }
 }
 impl<T: Copy + Eq> Eq for Cell<T> {}
+impl<T: Copy + PartialOrd> PartialOrd for Cell<T> {
+    #[inline] fn partial_cmp(&self, other: &Self) -> Option<Ordering> { self.get().partial_cmp(&other.get()) }
+}
+impl<T: Copy + Ord> Ord for Cell<T> {
+    #[inline] fn cmp(&self, other: &Self) -> Ordering { self.get().cmp(&other.get()) }
+}
+impl<T> From<T> for UnsafeCell<T> {
+    #[inline] fn from(value: T) -> Self { Self::new(value) }
+}
+impl<T: ?Sized> fmt::Debug for UnsafeCell<T> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result { f.write_str("UnsafeCell { .. }") }
+}
 impl<T> From<T> for Cell<T> {
     #[inline] fn from(value: T) -> Self { Self::new(value) }
 }

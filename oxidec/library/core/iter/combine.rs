@@ -97,6 +97,8 @@ impl<I: Iterator + Clone> Iterator for Cycle<I> {
     }
 }
 
+impl<I: Iterator + Clone> FusedIterator for Cycle<I> {}
+
 /// `front` and `back` are the inner iterators that each end has begun.
 pub struct Flatten<I: Iterator> where I::Item: IntoIterator {
     pub(super) outer: Fuse<I>,
@@ -127,6 +129,8 @@ macro_rules! flattening {
         where I: DoubleEndedIterator, U::IntoIter: DoubleEndedIterator, $($bounds)* {
             flattening!(@step next_back back front);
         }
+
+        impl<$($generics)*> FusedIterator for $Adapter where I: FusedIterator, $($bounds)* {}
 
         impl<$($generics)*> Clone for $Adapter where I: Iterator + Clone, U::IntoIter: Clone, $($bounds)* + Clone {
             fn clone(&self) -> Self {

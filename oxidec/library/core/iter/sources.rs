@@ -1,6 +1,6 @@
 //! Iterators made from values and closures.
 
-use super::{FusedIterator, exactly};
+use super::{FusedIterator, Take, exactly};
 
 pub type Empty<T> = crate::option::IntoIter<T>;
 pub type Once<T> = crate::option::IntoIter<T>;
@@ -46,6 +46,14 @@ impl<T: Clone> Iterator for Repeat<T> {
     #[inline] fn size_hint(&self) -> (usize, Option<usize>) { (usize::MAX, None) }
 }
 impl<T: Clone> DoubleEndedIterator for Repeat<T> {
+    #[inline] fn next_back(&mut self) -> Option<T> { self.next() }
+}
+impl<T: Clone> FusedIterator for Repeat<T> {}
+
+// These have a length though their sources have none, and no order to reverse.
+impl<T: Clone> ExactSizeIterator for Take<Repeat<T>> {}
+impl<T, F: FnMut() -> T> ExactSizeIterator for Take<RepeatWith<F>> {}
+impl<T: Clone> DoubleEndedIterator for Take<Repeat<T>> {
     #[inline] fn next_back(&mut self) -> Option<T> { self.next() }
 }
 

@@ -1,7 +1,8 @@
 //! Integers that are never zero, so that an `Option` of one is no larger.
 
+use super::wrapping::formats_as_inner;
 use crate::fmt;
-use crate::ops::{BitOr, Div, Rem};
+use crate::ops::{BitOr, Div, DivAssign, Neg, Rem, RemAssign};
 
 /// An integer type.
 pub trait ZeroablePrimitive: Copy {}
@@ -24,12 +25,7 @@ impl<T: ZeroablePrimitive> NonZero<T> {
     pub const fn get(self) -> T { self.0 }
 }
 
-impl<T: fmt::Debug> fmt::Debug for NonZero<T> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result { self.0.fmt(f) }
-}
-impl<T: fmt::Display> fmt::Display for NonZero<T> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result { self.0.fmt(f) }
-}
+formats_as_inner!(NonZero);
 
 macro_rules! non_zero {
     ($($Alias:ident $t:ident;)*) => { $(
@@ -93,6 +89,23 @@ macro_rules! unsigned_non_zero {
             type Output = $t;
             #[inline] fn rem(self, rhs: NonZero<$t>) -> $t { self % rhs.0 }
         }
+        impl DivAssign<NonZero<$t>> for $t {
+            #[inline] fn div_assign(&mut self, rhs: NonZero<$t>) { *self /= rhs.0 }
+        }
+        impl RemAssign<NonZero<$t>> for $t {
+            #[inline] fn rem_assign(&mut self, rhs: NonZero<$t>) { *self %= rhs.0 }
+        }
     )* };
 }
 unsigned_non_zero!(u8 u16 u32 u64 u128 usize);
+
+macro_rules! signed_non_zero {
+    ($($t:ident)*) => { $(
+        impl Neg for NonZero<$t> {
+            type Output = Self;
+            #[inline] #[track_caller] #[inherit_overflow_checks]
+            fn neg(self) -> Self { Self(-self.0) }
+        }
+    )* };
+}
+signed_non_zero!(i8 i16 i32 i64 i128 isize);

@@ -52,8 +52,37 @@ macro_rules! operators {
             #[inline] #[track_caller]
             fn [<$method _assign>](&mut self, rhs: T) { self.0 = self.0.$inner(rhs) }
         }
+        operators!(@borrowed $W $Trait $method [$($bound)*] $inner: [$W<T>, &$W<T>] [&$W<T>, $W<T>] [&$W<T>, &$W<T>]);
+        impl<T: $($bound)*> [<$Trait Assign>]<&Self> for $W<T> {
+            #[inline] #[track_caller]
+            fn [<$method _assign>](&mut self, rhs: &Self) { self.0 = self.0.$inner(rhs.0) }
+        }
+        impl<T: $($bound)*> [<$Trait Assign>]<&T> for $W<T> {
+            #[inline] #[track_caller]
+            fn [<$method _assign>](&mut self, rhs: &T) { self.0 = self.0.$inner(*rhs) }
+        }
     })* };
+    (@borrowed $W:ident $Trait:ident $method:ident $bounds:tt $inner:ident: $([$Lhs:ty, $Rhs:ty])*) => {
+        $(operators!(@one $W $Trait $method $bounds $inner $Lhs, $Rhs);)*
+    };
+    (@one $W:ident $Trait:ident $method:ident [$($bound:tt)*] $inner:ident $Lhs:ty, $Rhs:ty) => {
+        impl<T: $($bound)*> $Trait<$Rhs> for $Lhs {
+            type Output = $W<T>;
+            #[inline] #[track_caller]
+            fn $method(self, rhs: $Rhs) -> $W<T> { $W(self.0.$inner(rhs.0)) }
+        }
+    };
 }
+
+macro_rules! formats_as_inner {
+    ($W:ident) => { formats_as_inner!($W: Debug Display Binary Octal LowerHex UpperHex); };
+    ($W:ident: $($Style:ident)*) => { $(
+        impl<T: fmt::$Style> fmt::$Style for $W<T> {
+            fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result { self.0.fmt(f) }
+        }
+    )* };
+}
+pub(super) use formats_as_inner;
 
 macro_rules! wrappers {
     ($($W:ident $add:ident $sub:ident $mul:ident $div:ident;)*) => { $(
@@ -86,12 +115,13 @@ macro_rules! wrappers {
         impl<T: Integer> Product for $W<T> {
             fn product<I: Iterator<Item = Self>>(items: I) -> Self { items.fold($W(T::ONE), Mul::mul) }
         }
-        impl<T: fmt::Debug> fmt::Debug for $W<T> {
-            fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result { self.0.fmt(f) }
+        impl<'a, T: Integer> Sum<&'a Self> for $W<T> {
+            fn sum<I: Iterator<Item = &'a Self>>(items: I) -> Self { items.copied().sum() }
         }
-        impl<T: fmt::Display> fmt::Display for $W<T> {
-            fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result { self.0.fmt(f) }
+        impl<'a, T: Integer> Product<&'a Self> for $W<T> {
+            fn product<I: Iterator<Item = &'a Self>>(items: I) -> Self { items.copied().product() }
         }
+        formats_as_inner!($W);
     )* };
 }
 wrappers! {

@@ -8,11 +8,24 @@ impl [u8] {
         }
         self.is_empty()
     }
-    pub fn eq_ignore_ascii_case(&self, other: &[u8]) -> bool {
-        self.len() == other.len() && self.iter().zip(other).all(|(a, b)| a.eq_ignore_ascii_case(b))
+    pub const fn eq_ignore_ascii_case(mut self: &Self, mut other: &[u8]) -> bool {
+        while let ([a, after_a @ ..], [b, after_b @ ..]) = (self, other) && a.eq_ignore_ascii_case(b) {
+            (self, other) = (after_a, after_b);
+        }
+        self.is_empty() && other.is_empty()
     }
-    pub fn make_ascii_lowercase(&mut self) { self.iter_mut().for_each(u8::make_ascii_lowercase) }
-    pub fn make_ascii_uppercase(&mut self) { self.iter_mut().for_each(u8::make_ascii_uppercase) }
+    pub const fn make_ascii_lowercase(mut self: &mut Self) {
+        while let [first, rest @ ..] = self {
+            first.make_ascii_lowercase();
+            self = rest;
+        }
+    }
+    pub const fn make_ascii_uppercase(mut self: &mut Self) {
+        while let [first, rest @ ..] = self {
+            first.make_ascii_uppercase();
+            self = rest;
+        }
+    }
     pub const fn trim_ascii(&self) -> &[u8] { self.trim_ascii_start().trim_ascii_end() }
     pub const fn trim_ascii_start(mut self: &Self) -> &[u8] {
         while let [first, rest @ ..] = self && first.is_ascii_whitespace() {

@@ -85,6 +85,23 @@ range_indexes! {
     RangeFull, |r, len| 0usize, len, 0usize;
     RangeToInclusive<usize>, |r, len| 0usize, r.end, 1usize;
     RangeInclusive<usize>, |r, len| r.start().saturating_add(r.is_spent as usize), *r.end(), 1usize;
+    (Bound<usize>, Bound<usize>), |r, len| ends(r, len).0, ends(r, len).1, 0usize;
+}
+
+/// The start and the exclusive end. One that would overflow is past every slice of bytes.
+#[inline]
+pub(crate) fn ends(bounds: &(Bound<usize>, Bound<usize>), len: usize) -> (usize, usize) {
+    let start = match bounds.0 {
+        Bound::Included(start) => start,
+        Bound::Excluded(start) => start.saturating_add(1),
+        Bound::Unbounded => 0,
+    };
+    let end = match bounds.1 {
+        Bound::Included(end) => end.saturating_add(1),
+        Bound::Excluded(end) => end,
+        Bound::Unbounded => len,
+    };
+    (start, end)
 }
 
 /// The indexes that `wanted` covers in a slice of `bounds.end` elements.
@@ -92,16 +109,11 @@ range_indexes! {
 #[track_caller]
 pub fn range<R: RangeBounds<usize>>(wanted: R, bounds: RangeTo<usize>) -> Range<usize> {
     let len = bounds.end;
-    let start = match wanted.start_bound() {
-        Bound::Included(start) => *start,
-        Bound::Excluded(start) => start.saturating_add(1),
-        Bound::Unbounded => 0,
-    };
-    let end = match wanted.end_bound() {
-        Bound::Included(&end) if end >= len => range_failed(start, end, len),
-        Bound::Included(end) => *end + 1,
-        Bound::Excluded(end) => *end,
-        Bound::Unbounded => len,
-    };
-    if start <= end && end <= len { start..end } else { range_failed(start, end, len) }
+    let last = wanted.end_bound().cloned();
+    let (start, end) = ends(&(wanted.start_bound().cloned(), last), len);
+    match last {
+        Bound::Included(last) if last >= len => range_failed(start, last, len),
+        _ if start <= end && end <= len => start..end,
+        _ => range_failed(start, end, len),
+    }
 }

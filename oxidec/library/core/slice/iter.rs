@@ -28,6 +28,14 @@ macro_rules! iterators {
             }
         }
 
+        impl<T> Default for $Iter<'_, T> {
+            #[inline] fn default() -> Self { <&$($m)? [T]>::default().$method() }
+        }
+
+        impl<T> AsRef<[T]> for $Iter<'_, T> {
+            #[inline] fn as_ref(&self) -> &[T] { self.as_slice() }
+        }
+
         impl<'a, T> IntoIterator for &'a $($m)? [T] {
             type Item = &'a $($m)? T;
             type IntoIter = $Iter<'a, T>;

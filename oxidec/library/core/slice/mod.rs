@@ -5,7 +5,7 @@ mod ascii;
 mod chunks;
 mod cmp;
 mod disjoint;
-mod index;
+pub(crate) mod index;
 mod iter;
 mod sort;
 mod split;

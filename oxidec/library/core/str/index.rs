@@ -45,6 +45,7 @@ text_indexes! {
     RangeFull, |_r, len| (0, len);
     RangeToInclusive<usize>, |r, _len| (0, r.end.saturating_add(1));
     RangeInclusive<usize>, |r, _len| (r.start().saturating_add(r.is_spent as usize), r.end().saturating_add(1));
+    (Bound<usize>, Bound<usize>), |r, len| crate::slice::index::ends(&r, len);
 }
 
 impl str {
