@@ -137,25 +137,50 @@ class Parser:
             self.sink.emit(syntax_errors.missing_separator(forgotten, site))
             self._insert(forgotten, last, refused)
             return
-        diagnostic = syntax_errors.describe(site)
-        unwound = self._unwind()
+        if literal := self._struct_literal_in_condition(last, refused):
+            diagnostic, unwound = (
+                syntax_errors.bare_struct_literal(literal[0]),
+                self._unwind(literal[1]),
+            )
+        else:
+            diagnostic, unwound = syntax_errors.describe(site), self._unwind(len(states))
         if unwound is None:
             raise FatalError(diagnostic)
         self.sink.emit(diagnostic)
         pending.append(refused)
         self._skip(*unwound)
 
+    def _struct_literal_in_condition(
+        self, last: Terminal, refused: Terminal
+    ) -> tuple[Span, int] | None:
+        """Its span, and where on the stack its `{` is, which was taken to open the body."""
+        firsts = self.firsts
+        if last[0] != "IDENT" or refused[0] not in (":", ","):
+            return None
+        brace = len(firsts) - 1
+        while brace and firsts[brace] is last:
+            brace -= 1
+        if brace < 2 or firsts[brace][0] != "{" or self.values[brace] is not firsts[brace][1]:
+            return None
+        keyword, head = firsts[brace - 2][0], self.values[brace - 1]
+        if keyword not in ("if", "while", "in", "match") or (keyword, refused[0]) == ("match", ","):
+            return None
+        while type(head) is ast.BinaryExpr:
+            head = head.right
+        return (head.span.to(firsts[brace][1].span), brace) if type(head) is ast.PathExpr else None
+
     def _insert(self, separator: str, last: Terminal, refused: Terminal) -> None:
         self.pending += [refused, (separator, Token(last[1].span, separator, separator))]
 
-    def _unwind(self) -> tuple[list[tuple[Terminal, Any]], int] | None:
+    def _unwind(self, most: int) -> tuple[list[tuple[Terminal, Any]], int] | None:
         """Pops back to where an item or statement can start, in a group that is still open.
 
-        Returns what was popped, and how many of the groups in that are still open.
+        Keeps no more than `most` states. Returns what was popped, and how many of the groups in
+        that are still open.
         """
         dropped = []
         depth = 0
-        while depth < 0 or not accepts(self.states, "SKIPPED"):
+        while depth < 0 or len(self.states) > most or not accepts(self.states, "SKIPPED"):
             if len(self.states) == 1:
                 return None
             self.states.pop()

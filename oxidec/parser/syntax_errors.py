@@ -146,6 +146,11 @@ def missing_separator(separator: str, site: Site) -> Diagnostic:
     )
 
 
+def bare_struct_literal(span: Span) -> Diagnostic:
+    diagnostic = error(None, "a struct literal cannot stand here", span)
+    return diagnostic.help("put it in parentheses, so that its `{` does not open the body")
+
+
 def describe(site: Site) -> Diagnostic:
     span = span_of_terminal(site.refused)
     if feature := _nightly_feature(site):

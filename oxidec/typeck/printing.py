@@ -19,6 +19,11 @@ def show(term: Term) -> str:
     return _Printer().term(term)
 
 
+def show_qualified(ty: Term) -> str:
+    """With the path of each type and trait, as `any::type_name` gives it."""
+    return _QualifyingPrinter().term(ty)
+
+
 def show_trait(trait_ref: Term) -> str:
     """The trait with its arguments but without `Self`, such as `Add<u8>`."""
     return _Printer().trait(trait_ref)
@@ -102,7 +107,11 @@ class _Printer:
 
     def applied(self, definition: Def, args: Sequence[Term], separator: str = "") -> str:
         shown = self.own_args(definition, args)
-        return f"{definition.name}{separator}<{', '.join(shown)}>" if shown else definition.name
+        name = self.name(definition)
+        return f"{name}{separator}<{', '.join(shown)}>" if shown else name
+
+    def name(self, definition: Def) -> str:
+        return definition.name
 
     def trait(self, trait_ref: Term, equalities: Sequence[Term] = ()) -> str:
         trait, args = trait_ref.head, trait_ref.args
@@ -117,7 +126,7 @@ class _Printer:
             for equality in equalities
             if any(ref.head is equality.args[0].head.parent for ref in above)
         ]
-        return f"{trait.name}<{', '.join(shown)}>" if shown else str(trait.name)
+        return f"{self.name(trait)}<{', '.join(shown)}>" if shown else self.name(trait)
 
     def bounds(self, predicates: Sequence[Term]) -> str:
         equalities = [p for p in predicates if type(p) is types.ProjectionEq]
@@ -181,6 +190,12 @@ class _Printer:
         if len(operands) == 1:
             return ("-" if operator == "neg" else "!") + operands[0]
         return f" {operator} ".join(operands)
+
+
+class _QualifyingPrinter(_Printer):
+    def name(self, definition: Def) -> str:
+        is_type = definition.kind in (DefKind.STRUCT, DefKind.ENUM, DefKind.UNION, DefKind.TRAIT)
+        return definition.path if is_type else definition.name
 
 
 _VARIABLES = {"int": "{integer}", "float": "{float}"}

@@ -25,7 +25,7 @@ from oxidec.mir.instance import Instance, drop_glue
 from oxidec.mir.instance.templates import pieces
 from oxidec.mir.layout import layout_of
 from oxidec.typeck import ty as types
-from oxidec.typeck.printing import show
+from oxidec.typeck.printing import show_qualified
 from oxidec.typeck.ty import Float, Int, Ty
 
 Intrinsic = Callable[..., Value]
@@ -43,7 +43,7 @@ def implementation(instance: Instance) -> Callable[[list[Value]], Value] | None:
 
 
 def type_name(ty: Ty) -> Pointer:
-    text = show(ty).encode()
+    text = show_qualified(ty).encode()
     return Pointer(literal_allocation(text), 0, len(text))
 
 

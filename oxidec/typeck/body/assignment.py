@@ -39,7 +39,13 @@ def _names_constructor(expr: ast.Expr) -> bool:
     return is_adt or type(res) is SelfType
 
 
+def _is_rest(expr: ast.Expr) -> bool:
+    return type(expr) is ast.RangeExpr and not expr.start and not expr.end
+
+
 def _destructures(left: ast.Expr) -> bool:
+    if _is_rest(left):
+        return left.span.snippet().startswith("(")
     if isinstance(left, ast.TupleExpr | ast.ArrayExpr | ast.StructExpr | ast.UnderscoreExpr):
         return True
     return _names_constructor(left.callee if type(left) is ast.CallExpr else left)
@@ -59,7 +65,7 @@ class _Destructuring:
     def _elements(self, elements: list[ast.Expr]) -> list[ast.Pat]:
         return [
             ast.RestPat(element.span)
-            if type(element) is ast.RangeExpr and not element.start and not element.end
+            if _is_rest(element) and not _destructures(element)
             else self._pattern(element)
             for element in elements
         ]
@@ -69,6 +75,8 @@ class _Destructuring:
         match left:
             case ast.UnderscoreExpr():
                 return ast.WildPat(span)
+            case ast.RangeExpr() if _destructures(left):
+                return ast.TuplePat(span, [ast.RestPat(span)])
             case ast.TupleExpr():
                 return ast.TuplePat(span, self._elements(left.elements))
             case ast.ArrayExpr():

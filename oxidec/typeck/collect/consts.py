@@ -77,6 +77,9 @@ def lower_anon_const(lowerer: TypeLowerer, node: ast.AnonConst, ty: Ty) -> Term:
     if ty.flags & HAS_ERROR or (definition is not None and definition.has_errors):
         return ERROR
     simple = lower_simple(lowerer, node.value, ty)
+    if simple is ERROR and definition is not None:
+        # Checking its body would report the same fault again.
+        definition.has_errors = True
     if simple is not None:
         return simple
     generics = generics_of(definition)

@@ -50,4 +50,5 @@ fn main() {
     writeln!(text, "{:?} {:?}", Ok::<u8, ()>(1), std::cmp::Ordering::Less).unwrap();
     print!("{text}");
     println!("{}", "long ".repeat(300).len());
+    println!("{} {:?}", std::any::type_name::<Option<(&Point, [std::ops::Range<u8>; 2])>>(), &[1, 2, 3][(std::ops::Bound::Excluded(0), std::ops::Bound::Included(1))]);
 }
