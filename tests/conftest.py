@@ -1,4 +1,5 @@
 import gc
+import signal
 
 import pytest
 from compiling import build_bindings
@@ -13,6 +14,8 @@ def pytest_addoption(parser):
 def pytest_configure():
     # The library's trees live as long as the process, and walking them would double the time.
     gc.set_threshold(200_000, 50, 100)
+    # A shell starts a background job with Ctrl-C ignored, and some tests press it.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 @pytest.fixture(params=["cpu", pytest.param("cuda", marks=pytest.mark.gpu)])

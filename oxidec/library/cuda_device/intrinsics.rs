@@ -2,7 +2,8 @@
 //! Every other instruction is stated with `#[instruction]`.
 
 /// `REGISTER` is a position in `gpu.REGISTERS`: three axes each of the thread's index, the block's
-/// size, the block's index and the grid's size; then the lane, and the dynamic and total shared bytes.
+/// size, the block's index and the grid's size; then the lane, the dynamic and total shared bytes,
+/// and on the CPU the start of shared memory.
 #[intrinsic] pub fn gpu_register<const REGISTER: u8>() -> u32;
 #[intrinsic] pub fn gpu_block_barrier();
 #[intrinsic] pub fn gpu_grid_barrier();
@@ -22,7 +23,6 @@
 #[intrinsic]
 pub unsafe fn gpu_asm<Out, In, const PURE: bool, const CONVERGENT: bool>(template: &'static str, constraints: &'static str, inputs: In) -> Out;
 
-/// Where `pointer`, which points into the block's shared memory, is within it. The CPU device has
-/// no such window, and gives a number with the same alignment and the same distances.
+/// Where `pointer`, which points into the block's shared memory, is within it.
 #[instruction(ptx = "{ .reg .u64 offset; cvta.to.shared.u64 offset, $1; cvt.u32.u64 $0, offset; }", pure)]
-pub fn gpu_shared_offset(pointer: *const u8) -> u32 { pointer as usize as u32 }
+pub fn gpu_shared_offset(pointer: *const u8) -> u32 { (pointer as usize as u32).wrapping_sub(gpu_register::<15>()) }

@@ -33,6 +33,7 @@ REGISTERS = (
     "laneid",
     "dynamic_smem_size",
     "total_smem_size",
+    "shared",  # On the CPU alone: the low bits of the address of the block's shared memory.
 )
 
 
