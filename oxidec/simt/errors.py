@@ -59,9 +59,7 @@ def unmet_context(name: str, domain: int, span: Span, kernel: Span) -> Diagnosti
     return (
         error(IMPOSSIBLE_LAUNCH, message, span, needs)
         .label(kernel, "this is the kernel that is launched")
-        .note(
-            "a kernel that is called runs in its caller's launch, where two threads could get one index"
-        )
+        .note("a called kernel runs in its caller's launch, where two threads could get one index")
     )
 
 
