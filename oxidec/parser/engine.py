@@ -165,8 +165,10 @@ class Parser:
         keyword, head = firsts[brace - 2][0], self.values[brace - 1]
         if keyword not in ("if", "while", "in", "match") or (keyword, refused[0]) == ("match", ","):
             return None
-        while type(head) is ast.BinaryExpr:
-            head = head.right
+        if refused[0] == "," and self.pending[-1][0] not in ("IDENT", "}", "DOTS", ".."):
+            return None
+        while isinstance(head, ast.BinaryExpr | ast.LetExpr):
+            head = head.right if isinstance(head, ast.BinaryExpr) else head.scrutinee
         return (head.span.to(firsts[brace][1].span), brace) if type(head) is ast.PathExpr else None
 
     def _insert(self, separator: str, last: Terminal, refused: Terminal) -> None:

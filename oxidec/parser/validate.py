@@ -81,6 +81,7 @@ def _parameters(function: ast.Fn, place: Place) -> Iterator[Diagnostic]:
         pat = param.pat
         if param.is_self and place in ("module", "foreign"):
             yield error(None, "only a function of an `impl` or a trait takes `self`", param.span)
+            param.ty = ast.ErrorType(param.span)
         if function.body is not None or isinstance(pat, ast.WildPat):
             continue
         is_name = isinstance(pat, ast.IdentPat) and not pat.by_ref and pat.subpattern is None

@@ -162,6 +162,8 @@ def check_index(fcx: FnCtxt, expr: ast.IndexExpr, expected: Expectation) -> thir
     for ty in autoderef(fcx, base.ty, expr.span):
         steps.append(ty)
         if may_be_usize and isinstance(ty, Array | Slice):
+            if _is_negative_literal(expr.index):
+                return fcx.error_expr(expr.span, errors.negative_index(expr.index.span))
             fcx.unify(index_ty, USIZE)
             place = apply_derefs(fcx, base, steps[1:])
             return thir.Index(expr.span, fcx.shallow(ty.element), place, index)
@@ -173,6 +175,10 @@ def check_index(fcx: FnCtxt, expr: ast.IndexExpr, expected: Expectation) -> thir
     if fcx.is_erroneous(fcx.structurally_resolve(steps[-1], expr.base.span)):
         return fcx.error_expr(expr.span)
     return fcx.error_expr(expr.span, errors.cannot_index(fcx.resolve(base.ty), expr))
+
+
+def _is_negative_literal(expr: ast.Expr) -> bool:
+    return type(expr) is ast.UnaryExpr and expr.op == "-" and type(expr.operand) is ast.LitExpr
 
 
 def _index_trait(fcx: FnCtxt, ty: Ty, expr: ast.IndexExpr) -> TraitRef | None:

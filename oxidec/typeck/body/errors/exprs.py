@@ -33,6 +33,11 @@ def cannot_deref(ty: str, expr: ast.UnaryExpr) -> Diagnostic:
     return diagnostic.suggest("use the value itself", expr.span, expr.operand.span.snippet())
 
 
+def negative_index(span: Span) -> Diagnostic:
+    diagnostic = error(None, "an index cannot be negative", span)
+    return diagnostic.help("to count from the end, subtract from `len()`")
+
+
 def cannot_index(ty: Ty, expr: ast.IndexExpr) -> Diagnostic:
     message = f"cannot index into a value of type `{show(ty)}`"
     diagnostic = error("E0608", message, expr.brackets_span)
