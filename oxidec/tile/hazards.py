@@ -72,6 +72,9 @@ class Hazards:
     def reads_fixed_memory(self, load: Op) -> bool:
         return load in self._effects and not any(self._conflict(load, op) for op in self._effects)
 
+    def may_be_overwritten(self, op: Op) -> bool:
+        return op in self._effects and not self.reads_fixed_memory(op)
+
     def following_conflicts(self, *, barriers: bool) -> set[Op]:
         """The accesses that a conflicting one may precede; with `barriers`, since the last such."""
         order = reverse_postorder(self._kernel.body)

@@ -10,7 +10,7 @@ from tile_ir import Program, laid_out
 from tile_programs import attention, product
 
 from oxidec.nvptx import ptxas
-from oxidec.pliron_like.core.types import F16, F32
+from oxidec.pliron_like.core.types import F16, F32, I32
 from oxidec.pliron_like.core.values import constant
 from oxidec.pliron_like.dialects import gpu, mir, tile
 from oxidec.runtime import KernelPanic, partition
@@ -159,6 +159,24 @@ def test_a_buffer_is_kept_for_every_product_that_reads_it(place, rows):
     wide, blocks = a.astype(np.float64), b.astype(np.float64).reshape(9, 16, 32)
     np.testing.assert_array_equal(c, wide @ (blocks.cumsum(0) - blocks).reshape(-1, 32))
     np.testing.assert_array_equal(gram, wide @ wide.T)
+
+
+@pytest.mark.parametrize("is_overwritten", [False, True])
+def test_producers_repeat_only_loads_that_nothing_overwrites(is_overwritten):
+    p, (a, c) = Program(), (laid_out(np.zeros((32, 32), t)) for t in (np.float16, np.float32))
+    source, counter = p.tensor(a), p.tensor(laid_out(np.zeros(1, np.int32)), "exclusive")
+    count = p.load_tile(counter, (1,), [0])
+
+    def step(k, sums):
+        loaded = p.load_tile(source, a.shape, [0, k])
+        return [p.value(tile.Mma(loaded, loaded, sums, "f16", "f16"))]
+
+    trips = p.value(tile.Element(count, constant(I32, 0)))
+    (sums,) = p.loop(0, trips, [p.splat(constant(F32, 0), c.shape)], step)
+    p.store_tile(p.tensor(c, "exclusive"), sums, [0, 0])
+    if is_overwritten:
+        p.store_tile(counter, p.each(mir.Add, count, constant(I32, 3)), [0])
+    assert ("cp.async" in p.ptx(p.variant_for("sm_80"), "sm_80")) != is_overwritten
 
 
 def check_attention(place, sizes, rows, keys, is_causal):

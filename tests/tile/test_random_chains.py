@@ -247,7 +247,8 @@ class Chain:
 
 
 STEPS = """store store_and_load_back reshape reshape permute permute broadcast arithmetic select
-move_a_mask convert reduce scan center extract concatenate add_an_element loop branch gather multiply""".split()
+move_a_mask convert reduce scan center extract concatenate add_an_element loop branch
+gather multiply""".split()
 
 
 def window(shape, axis, block):

@@ -92,11 +92,16 @@ def plan_pipeline(
 
 
 class _Skeleton:
-    """What the producers can compute alone: scalars, and tiles of one element."""
+    """What the producers can compute alone: scalars, and tiles of one element.
+
+    They repeat the loads behind those, and the consumers do not wait for that before they store.
+    So such a load must be of memory that the kernel never writes.
+    """
 
     def __init__(self, kernel: gpu.Kernel) -> None:
         self._kernel = kernel
-        self._unsettled = Hazards(kernel).following_conflicts(barriers=False)
+        self._hazards = Hazards(kernel)
+        self._unsettled = self._hazards.following_conflicts(barriers=False)
 
     def is_complete(self) -> bool:
         ops = (
@@ -104,7 +109,7 @@ class _Skeleton:
         )
         kept = [op for op in ops if not op.is_removable()]
         operands = (value for op in kept for value in op.operands)
-        return self._unsettled.isdisjoint(kept) and self._computes(operands)
+        return not any(map(self._hazards.may_be_overwritten, kept)) and self._computes(operands)
 
     def can_fetch(self, load: tile.Load) -> bool:
         is_plain = load.ordering == "weak" and load.padding == 0
@@ -115,7 +120,9 @@ class _Skeleton:
             op = value.producer
             if tile.is_tile(value) and tile.type_of(value).count > 1:
                 return False
-            if op in self._unsettled or isinstance(op, (tile.Mma, gpu.Printf)):
+            if isinstance(op, (tile.Mma, gpu.Printf)) or (
+                op and self._hazards.may_be_overwritten(op)
+            ):
                 return False
             if isinstance(op, tile.Access) and not (op.traits & READS and op.ordering == "weak"):
                 return False
