@@ -143,11 +143,13 @@ def _stage(random: Random, depth: int) -> list[str]:
 
 
 def _mutate(random: Random, lines: list[str]) -> bool:
-    """Says whether it has changed anything. Declarations are left alone."""
+    """Says whether it has changed anything. It spares declarations, and what ends a halving."""
     open_lines = [
         at
         for at, line in enumerate(lines)
-        if not re.match(r"\s*(use|fn|pub|const|#|let \(|let mut \w+ = shared|.*// fixed)", line)
+        if not re.match(
+            r"\s*(use|fn|pub|const|#|while \w+ > |let \(|let mut \w+ = shared|.*// fixed)", line
+        )
     ]
     if random.random() < 0.4:
         at = random.choice([at for at in open_lines if lines[at].strip() == BARRIER] or [0])

@@ -28,7 +28,7 @@ from oxidec.driver import proving, recompile
 from oxidec.driver.build import assemble
 from oxidec.driver.check import check
 from oxidec.driver.session import Options, Session
-from oxidec.runtime import Context, DeviceBuffer, KernelPanic, LaunchConfig
+from oxidec.runtime import Context, DeviceBuffer, KernelPanic, LaunchConfig, RowWidth
 from oxidec.support.stack import run_deep
 
 _LAUNCHES = ((1, 0), (2, 1), (3, 2), (2, 3), (2, 5), (2, 37), (2, 130))
@@ -111,7 +111,9 @@ class _Runner:
                 0, most, sizes.get(parameter.name, _LENGTH)
             )
             dtype = np.float32 if "f32" in parameter.rust.lower() else np.uint32
-            arguments.append(DeviceBuffer.from_host(self._stream, data.astype(dtype)))
+            buffer = DeviceBuffer.from_host(self._stream, data.astype(dtype))
+            width = max(sizes.get("rows", number), 1)
+            arguments.append(RowWidth(buffer, width) if parameter.has_row_width else buffer)
         x, y, z, *_ = *grid, 1, 1
         try:
             self._launch(self._stream, LaunchConfig((x, y, z), self._block), *arguments)

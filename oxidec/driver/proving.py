@@ -84,7 +84,8 @@ def check_kernels(
 def _problems(
     session: Session, program: Program, kernel: LoweredKernel, warns: bool
 ) -> Iterator[Diagnostic]:
-    declared, problems = kernel.instance.kernel, []
+    declared = kernel.instance.kernel
+    problems: list[Diagnostic] = []
     only_indexed: set[str] = set()
     if kernel.needs_proof_at is not None:
         problems, only_indexed = _prove(session, kernel.instance, kernel.needs_proof_at)

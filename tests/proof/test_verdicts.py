@@ -8,7 +8,8 @@ from oxidec.diagnostics.formats import render_all
 PRELUDE = """
 #![allow(unused)]
 use cuda_device::atomic::{AtomicOrdering::Relaxed, DeviceAtomicU32};
-use cuda_device::{DisjointSlice, SharedArray, kernel, launch_contract, ptx_asm, shared, thread, warp};
+use cuda_device::{DisjointSlice, SharedArray, kernel, launch_contract};
+use cuda_device::{ptx_asm, shared, thread, warp};
 use cuda_device::thread::sync_threads as sync;
 
 fn wait() { sync() }
@@ -38,12 +39,13 @@ PARTS, RACES, DOUBT = "OX0301", "OX0302", "OX0303"
 
 def verdict(body, contract=LINE, more=""):
     found = diagnostics_of(PRELUDE + KERNEL.format(body=body, contract=contract, more=more))
-    return " ".join(sorted({each.code for each in found})), render_all(found)
+    return " ".join(sorted({str(each.code) for each in found})), render_all(found)
 
 
 PROVED = {
     "own element": "a[t] = 1; a[t] += 1; out[i] = a[t];",
-    "get_mut and an index": "if let Some(x) = out.get_mut(thread::index_1d()) { *x = 1 } out[i] += 1;",
+    "get_mut and an index": "if let Some(x) = out.get_mut(thread::index_1d()) { *x = "
+    "1 } out[i] += 1;",
     "neighbour in a slice": "out[i] = 1; sync(); let v = out[i ^ 1]; sync(); out[i] = v;",
     "barrier in a helper": "put(&mut a[..], t, 1); wait(); out[i] = a[63 - t];",
     "an array a call": "let (mut x, mut y) = (scratch(), scratch()); x[t] = 1; y[63 - t] = 2;",
@@ -62,20 +64,34 @@ PROVED = {
         for _ in 0..n { x[s * 64 + t] = 1; sync(); out[i] += x[s * 64 + 63 - t]; s ^= 1; }""",
     "nested rounds": """for _ in 0..n { for _ in 0..m { a[t] = 1; sync(); out[i] = a[0]; sync(); }
         c[t] = 1; sync(); out[i] += c[0]; sync(); }""",
+    "a round skipped": """for r in 0..n { if r == 1 { continue } a[t] = 1; sync(); }
+        out[i] = a[0];""",
+    "tree by a list": "for s in [32, 16, 8, 4, 2, 1] { if t < s { a[t] += a[t + s] } sync() }",
+    "a list of narrow steps": "for s in [2u32, 1] { if t < s as usize { a[t] += 1 } sync() }",
+    "a list of buffers": """let mut both = [a, c];
+        for r in 0..m { both[r % 2][t] = 1; sync(); out[i] += both[r % 2][0]; }""",
+    "tiles by a grid stride": """let mut k = b; while k * 64 < out.len() {
+        a[t] = 1; sync(); out[k * 64 + t] = a[63 - t]; sync(); k += threads / 64 }""",
     "tree of any height": """let mut s = n as usize; while s > 0 {
         if t < s && t + s < 64 { a[t] += a[t + s] } sync(); s /= 2 }""",
     "interleaved tree": """let mut s = 1; while s < 64 {
         if t % (2 * s) == 0 { a[t] += a[t + s] } sync(); s *= 2 }""",
-    "bitonic sort": """let mut k = 2; while k <= 64 { let mut j = k / 2; while j > 0 { let p = t ^ j;
+    "bitonic sort": """let mut k = 2; while k <= 64 { let mut j = k / 2; while j > 0 {
+        let p = t ^ j;
         if p > t && (a[t] > a[p]) == (t & k == 0) { a.swap(t, p) } sync(); j /= 2 } k *= 2 }""",
     "grid stride by step": "for j in (i..out.len()).step_by(threads) { out[j] = 1 }",
     "a run each": "for j in 0..n as usize { out[i * 8 + j % 8] = 1 }",
     "an inclusive run": "for j in 0..=99 { out[i * 100 + j] = 1 }",
-    "tested at the bottom": "let mut j = 0; loop { out[i * 100 + j] = 1; j += 1; if j >= 100 { break } }",
+    "tested at the bottom": "let mut j = 0; loop { out[i * 100 + j] = 1; j += 1; if j >= "
+    "100 { break } }",
     "a run backwards": "for j in (0..100).rev() { out[i * 100 + j] = 1 }",
     "a signed counter": "for j in 0..100i32 { out[i * 100 + j as usize] = 1 }",
     "a row a block": """let w = n as usize; let mut j = t;
         while j < w { out[b * w + j] = 1; j += 64 }""",
+    "rows by a grid stride": """let (w, mut r) = (n as usize, b); while r < m.min(65536) {
+        for j in (t..w).step_by(64) { out[r * w + j] = 1 } r += threads / 64 }""",
+    "partners": "let p = i ^ m; if p > i { out[i] += out[p]; out[p] = 1 }",
+    "bits reversed": "a[((t as u32).reverse_bits() >> 26) as usize] = 1;",
     "divided": "let w = n as usize; if i / w < 9 { out[i % w * 9 + i / w] = 1 }",
     "a panic parts nobody": "assert!(data[i] > 0); a[t] = 1; sync(); out[i] = a[0];",
     "agreed by input": "a[t] = 1; if data[b] > 0 { sync(); out[i] = a[0] }",
@@ -93,7 +109,8 @@ REFUSED = {
     "reference kept across a barrier": (RACES, "let x = &mut a[t / 2]; sync(); *x = 1;"),
     "reference read late": (
         RACES,
-        "c[t] = 1; sync(); let x = &c[0]; sync(); if t == 0 { put(&mut a[..], 0, *x) } out[i] = a[0];",
+        "c[t] = 1; sync(); let x = &c[0]; sync(); if t == 0 { "
+        "put(&mut a[..], 0, *x) } out[i] = a[0];",
     ),
     "get_mut and a neighbour": (
         RACES,
@@ -106,7 +123,8 @@ REFUSED = {
     "contents swapped": (RACES, "core::mem::swap(&mut *a, &mut *c);"),
     "swapped twice a round": (
         RACES,
-        "for _ in 0..n { c[t] = 1; sync(); out[i] = c[0]; for _ in 0..2 { core::mem::swap(&mut a, &mut c) } }",
+        "for _ in 0..n { c[t] = 1; sync(); out[i] = c[0]; for _ in 0..2 { "
+        "core::mem::swap(&mut a, &mut c) } }",
     ),
     "captured": (RACES, "let mut set = |at| a[at] = 1; set(t); set(0);"),
     "reborrowed": (RACES, "a[t] = 1; let x = &mut a[1..]; if t < 63 { x[t] = 2 }"),
@@ -117,16 +135,18 @@ REFUSED = {
     "a cast to 32 bits": (RACES, "out[i as u32 as usize] = 1;"),
     "a product that wraps": (DOUBT, "if m > 0 { out[i * m] = 1 }"),
     "swapped through a cast": (
-        RACES,
+        DOUBT,
         """let (mut x, mut y) = (n as u8, i as u32); if i < 100000 { for r in 0..m {
         if r == 2 { out[y as usize] = 1 } (x, y) = (y as u8, x as u32); } }""",
     ),
+    "partners": (DOUBT, "out[i] += out[i ^ m];"),
     "a stride of zero": (RACES, "out[i * n as usize] = 1;"),
     "a sign lost": (RACES, "a[(t as i32 - 32).unsigned_abs() as usize] = 1;"),
     "saturating": (RACES, "a[t.saturating_sub(1)] = 1;"),
     "a step that wraps": (
         RACES,
-        "if b == 0 { let mut j = t as u8; while j < 250 { out[j as usize] = 1; j = j.wrapping_add(100) } }",
+        "if b == 0 { let mut j = t as u8; while j < 250 { out[j as usize] = 1; j = "
+        "j.wrapping_add(100) } }",
     ),
     "a late round": (RACES, "for r in 0..n { if r == 40 { a[0] = 1 } sync(); }"),
     "after the loop": (RACES, "for _ in 0..n { sync(); a[t] = 1; } out[i] = a[0];"),
@@ -153,13 +173,21 @@ REFUSED = {
     "pointer from a number": (DOUBT, "out[i] = 1; unsafe { *(m as *mut u32) = 1 }"),
     "slice from raw parts": (
         DOUBT,
-        "let mut x: DisjointSlice<u32> = unsafe { DisjointSlice::from_raw_parts(data.as_ptr().cast_mut(), m) }; x[i] = 1;",
+        "let mut x: DisjointSlice<u32> = unsafe { "
+        "DisjointSlice::from_raw_parts(data.as_ptr().cast_mut(), m) }; x[i] = 1;",
     ),
     "assembly with an address": (
         DOUBT,
         'unsafe { ptx_asm!("st.shared.u32 [0], %0;", in("r") n) };',
     ),
-    "stored in memory": (DOUBT, "let both = [&mut a, &mut c]; both[m][0] = 1;"),
+    "picked from a list": (RACES, "let mut both = [a, c]; both[m][0] = 1;"),
+    "a list with a wrong step": (RACES, "for s in [4, 3] { if t < 4 { a[t] += a[t + s] } sync() }"),
+    "stored in memory": (DOUBT, "let mut x = [None, None]; x[m] = Some(&mut a[t]); x[0].take();"),
+    "after a loop that LLVM skips": (
+        DOUBT,
+        "let mut k = 0; while k < m { k += 1 } if k > usize::MAX - 5 { out[0] = 1 }",
+    ),
+    "cluster barrier": (PARTS, "if t == 0 { cuda_device::cluster::cluster_sync() }"),
     "recursion": (DOUBT, "fill(&mut a[..], t);"),
     "recursive barrier": (DOUBT, "wait_for(t as u32);"),
     "function pointer": (DOUBT, "let f = [wait as fn(), nothing]; f[t % 2]();"),
@@ -180,7 +208,8 @@ REFUSED = {
     ),
     "race in unsafe memory": (
         RACES,
-        "static mut X: SharedArray<u32, 64> = SharedArray::UNINIT; unsafe { X[t] = 1; a[t] = X[0] }",
+        "static mut X: SharedArray<u32, 64> = SharedArray::UNINIT; unsafe { X[t] = 1; "
+        "a[t] = X[0] }",
     ),
 }
 
@@ -210,6 +239,7 @@ def test_refused(name):
             "n <= 1000",
             "if col < n as usize { out[(row as u32 * n + col as u32) as usize] = 1 }",
         ),
+        ("", "", "let h = n as usize; if row < h && col < m && m < 999 { out[col * h + row] = 1 }"),
         (RACES, "", "out[col] = 1;"),
         (RACES, "", "a[t] = 1;"),
     ],

@@ -16,6 +16,9 @@ from oxidec.pliron_like.dialects import mir
 from oxidec.simt.proof.conditions import Condition
 from oxidec.simt.proof.terms import Kind, Terms, constant_of, scaled, shifted
 
+WIDE_XOR = "xor"
+"""Names the function that stands for an exclusive or too wide to take bit by bit."""
+
 _MOST_PRODUCTS = 64
 _HIGHEST_DEGREE = 4
 _WIDEST_BITWISE = 12
@@ -81,7 +84,19 @@ class Arithmetic:
         if isinstance(op, mir.Extend):
             read = self.signed if isinstance(op, mir.SignExtend) else self.unsigned
             return read(operands[0], op.source.type.bits)
+        if isinstance(op, mir.ReverseBits):
+            return self._reversed(operands[0], op.value.type.bits)
         return operands[0] if isinstance(op, mir.Truncate) else None
+
+    def _reversed(self, term: Polynomial, bits: int) -> Polynomial | None:
+        width = min(self.terms.interval(term)[1].bit_length(), bits)
+        if width > _WIDEST_BITWISE or not self.fits(term, 0, (1 << width) - 1):
+            return None
+        total: Polynomial = {}
+        for bit in range(width):
+            digit = self.terms.remainder(self.terms.quotient(term, 1 << bit), 2)
+            total = plus(total, digit, 1 << bits - 1 - bit)
+        return total
 
     def _comparison(self, op: mir.ICmp, left: Polynomial, right: Polynomial) -> Condition:
         if op.lhs.type is not PTR:
@@ -174,7 +189,7 @@ class Arithmetic:
         width = max(a_high, b_high).bit_length()
         if width > _WIDEST_BITWISE or min(a_low, b_low) < 0:
             most = min(a_high, b_high) if kind == "and" else (1 << width) - 1
-            return self.terms.compound("apply", (kind, most), (a, b), 0, max(most, 1))
+            return self.terms.compound("apply", kind, (a, b), 0, max(most, 1))
         return self.terms.compound(kind, width, (a, b), 0, (1 << width) - 1)
 
     def _masked(self, term: Polynomial, mask: int) -> Polynomial:

@@ -14,6 +14,7 @@ from oxidec.pliron_like.passes.inline import inline_call, size_of
 from oxidec.pliron_like.passes.pipeline import optimize
 from oxidec.simt.proof import errors
 from oxidec.simt.proof.memory import Memory
+from oxidec.simt.proof.tables import expand_table_reads
 
 if TYPE_CHECKING:
     from oxidec.simt.proof.shape import Shape
@@ -25,7 +26,9 @@ def flatten(kernel: gpu.Kernel) -> None:
     """Inlines all that it can, whatever the user has asked."""
     module = Module()
     module.symbols[kernel.name] = kernel
-    while _inline(kernel, lambda callee: True) | _unmark_locals(kernel):
+    while (
+        _inline(kernel, lambda callee: True) | _unmark_locals(kernel) | expand_table_reads(kernel)
+    ):
         optimize(module)
 
 

@@ -50,11 +50,11 @@ def _mend(race: Race) -> str:
     if first.thread.block != second.thread.block:
         return "give each block its own elements: index by the block, and stride by the whole grid"
     if race.both_write and _line(first.op) == _line(second.op):
-        return "give each thread an element of its own, or let one thread write: `if t == 0 { .. }`"
+        return "give each thread its own element, or let only one write: `if t == 0 { .. }`"
     if _span(first.op).file is _span(second.op).file and _line(first.op) == _line(second.op):
         return "tighten the guard; or read first, and call `thread::sync_threads()` before writing"
     if race.spans_iterations:
-        return "they are in different rounds of a loop: call `thread::sync_threads()` at the end of each"
+        return "they are in different rounds of a loop: end each with `thread::sync_threads()`"
     return "call `thread::sync_threads()` between the two, where every thread reaches it"
 
 
@@ -163,7 +163,7 @@ def lost_address(op: Op, name: str) -> Diagnostic:
         how = "it becomes a number" if isinstance(op, mir.Bitcast) else "it is stored in memory"
     message = f"the proof loses track of an address in `{name}`"
     return error(UNPROVED, message, _span(op), how).help(
-        "keep references in variables, not in arrays that are indexed at run time, and out of "
+        "keep references in variables, not in arrays that are written at run time, and out of "
         "recursive calls and function pointers"
     )
 

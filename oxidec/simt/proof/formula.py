@@ -12,9 +12,10 @@ from itertools import combinations
 from math import gcd
 
 from oxidec.pliron_like.analysis.polynomials import Monomial, Polynomial, plus, times
+from oxidec.simt.proof.arithmetic import WIDE_XOR
 from oxidec.simt.proof.conditions import ALWAYS, Condition
 from oxidec.simt.proof.loops import Rising
-from oxidec.simt.proof.terms import Atom, Terms, cofactor, constant_of, key_of
+from oxidec.simt.proof.terms import Atom, Terms, atom_term, cofactor, constant_of, key_of
 
 _MOST_COFACTORS = 16
 
@@ -32,7 +33,7 @@ class Formula:
         self._common = common
         self._declared: set[str] = set()
         self._functions: dict[Hashable, str] = {}
-        self._risings: dict[str, list[tuple[list[str], str]]] = {}
+        self._applications: dict[str, list[list[str]]] = {}
         self._seen: list[Polynomial] = []
         for condition in conditions:
             self._assert(self._condition(condition))
@@ -129,12 +130,12 @@ class Formula:
         self._assert(
             f"(= {name} ({function} {' '.join(parts)}))" if parts else f"(= {name} {function})"
         )
-        if isinstance(atom.detail, Rising):
-            for others, other in self._risings.setdefault(function, []):
-                same = " ".join(f"(= {a} {b})" for a, b in zip(parts[:-1], others, strict=False))
-                self._assert(f"(=> (and {same} (<= {parts[-1]} {others[-1]})) (<= {name} {other}))")
-                self._assert(f"(=> (and {same} (>= {parts[-1]} {others[-1]})) (>= {name} {other}))")
-            self._risings[function].append((parts, name))
+        for other in self._applications.setdefault(function, []):
+            if isinstance(atom.detail, Rising):
+                self._assert(_keep_order([*parts, name], other))
+            elif atom.detail == WIDE_XOR:
+                self._assert(_undo_each_other([*parts, name], other, atom.high))
+        self._applications[function].append([*parts, name])
 
     def _define_division(self, atom: Atom, name: str, dividend: str, divisor: str) -> None:
         (a, b), terms = atom.parts, self._terms
@@ -168,12 +169,30 @@ class Formula:
         return all(tuple(sorted((*m, stride))) in self.products for m in term if m)
 
     def _scale(self, term: Polynomial, stride: int) -> None:
-        factor = {(stride,): 1}
+        factor = atom_term(stride)
         plain, product, step = self.term(term), self.term(times(term, factor)), self.term(factor)
         self._assert(
             f"(ite (> {plain} 0) (>= {product} {step})"
             f" (ite (< {plain} 0) (<= {product} (- {step})) (= {product} 0)))"
         )
+
+
+def _keep_order(one: list[str], other: list[str]) -> str:
+    """Of two applications of a `Rising` function, each as its arguments and then its result."""
+    (*outer, k, y), (*others, j, x) = one, other
+    same = " ".join(f"(= {a} {b})" for a, b in zip(outer, others, strict=True))
+    return f"(=> (and {same}) (and (=> (<= {k} {j}) (<= {y} {x})) (=> (>= {k} {j}) (>= {y} {x}))))"
+
+
+def _undo_each_other(one: list[str], other: list[str], most: int) -> str:
+    """An exclusive or with one mask is its own inverse."""
+    (a, b, y), (c, d, x) = one, other
+    laws = (
+        f"(=> (= {m} {n}) (and (= (= {p} {q}) (= {y} {x})) (= (= {y} {q}) (= {x} {p}))))"
+        for p, m, q, n in ((a, b, c, d), (b, a, d, c))
+    )
+    in_range = " ".join(f"(<= 0 {operand} {most})" for operand in (a, b, c, d))
+    return f"(=> (and {in_range}) (and {' '.join(laws)}))"
 
 
 def _number_from(bits: list[str]) -> str:

@@ -11,7 +11,8 @@ from collections.abc import Iterator
 from math import prod
 
 from oxidec.diagnostics.diagnostic import Diagnostic
-from oxidec.pliron_like.dialects import mir
+from oxidec.pliron_like.analysis.calls import CallGraph
+from oxidec.pliron_like.dialects import gpu, mir
 from oxidec.simt.proof import errors
 from oxidec.simt.proof.replay import Launch, Replay, Thread
 from oxidec.simt.proof.subject import Root, Subject, is_shared
@@ -29,7 +30,7 @@ def find_hazard(subject: Subject) -> Diagnostic | None:
             return is_known and kernel.descriptions[root].kind != "aggregate"
         return is_shared(root) or (is_known and isinstance(root, mir.Global))
 
-    if not is_known and kernel.max_threads and kernel.max_threads < 32:
+    if not is_known and not _is_for_a_warp_or_more(kernel):
         return None
     for launch in _launches(subject):
         threads = list(sample_threads(launch))
@@ -41,6 +42,13 @@ def find_hazard(subject: Subject) -> Diagnostic | None:
         if race := find_race(launch, traces, matters):
             return errors.data_race(subject, race)
     return None
+
+
+def _is_for_a_warp_or_more(kernel: gpu.Kernel) -> bool:
+    """A kernel that never asks which thread it is may be meant for only one."""
+    ops = (op for function in CallGraph([kernel]).functions() for op in function.body.ops())
+    asks = any(isinstance(op, gpu.Register) and op.register in ("tid.x", "laneid") for op in ops)
+    return asks and not 0 < kernel.max_threads < gpu.WARP_SIZE
 
 
 def _launches(subject: Subject) -> Iterator[Launch]:

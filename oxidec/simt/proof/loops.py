@@ -17,7 +17,7 @@ from math import gcd
 from oxidec.pliron_like.analysis.loops import Loop
 from oxidec.pliron_like.analysis.polynomials import Polynomial, plus, times
 from oxidec.pliron_like.core.types import PTR
-from oxidec.pliron_like.core.values import Value
+from oxidec.pliron_like.core.values import Constant, Value
 from oxidec.pliron_like.dialects import mir
 from oxidec.simt.proof.arithmetic import Arithmetic
 from oxidec.simt.proof.conditions import ALWAYS, NEVER, Condition
@@ -27,8 +27,8 @@ from oxidec.simt.proof.shape import Shape
 from oxidec.simt.proof.terms import ITERATION, PRIVATE, Terms, shifted
 from oxidec.support.node import Node
 
-_MOST_ITERATIONS = 2**62
-"""At one a nanosecond, these would take over a century."""
+_MOST_ROUNDS = 2**62
+"""Of a loop with a barrier, which would take centuries. LLVM may skip to the end of any other."""
 _MOST_BARRIERS = 2**70
 _MOST_ARMS = 8
 
@@ -97,14 +97,16 @@ class Summary:
         self._has_barrier = shape.has_barrier(loop)
         self._risings: dict[tuple[int, int], Rising] = {}
         needed = [value for value in loop.header.arguments if value in shape.needed]
+        widest = max([64, *(value.type.bits for value in needed)])
+        self._most = _MOST_ROUNDS if self._has_barrier else 4 << widest
         self._variables = [_Variable(value, _ranges(value, loop)[0]) for value in needed]
 
     def run(self, entry: Arrival, outer: Setting, *, looks_back: bool) -> Exits:
         terms, trial = self._terms, self._settle(entry, outer)
         if terms.condition_varies(trial.continues):
-            last = terms.free(0, 2 * _MOST_ITERATIONS, PRIVATE, outer.depth)
+            last = terms.free(0, self._most, PRIVATE, outer.depth)
         else:
-            last = self._agreed(self._loop, outer.counters, 2 * _MOST_ITERATIONS)
+            last = self._agreed(self._loop, outer.counters, 2 * self._most)
         if outer.is_recorded:
             self._record(trial, last, looks_back)
         setting = Setting((*outer.counters, last), outer.depth, False)
@@ -119,7 +121,7 @@ class Summary:
             starts[value] = _reduced(Arithmetic(terms, given), entry.values.get(value, {}), value)
             highs[value] = _highest(terms, value, starts[value], given)
             self._weaken(variable, starts[value], highs[value])
-        counter = terms.free(0, _MOST_ITERATIONS, ITERATION, depth)
+        counter = terms.free(0, self._most, ITERATION, depth)
         setting = Setting((*outer.counters, counter), depth, False)
         is_settled = False
         while not is_settled:
@@ -130,8 +132,8 @@ class Summary:
                 for each in self._variables
             }
             start = Arrival(None, entry.target, Path(ALWAYS, given, {}), assumed)
-            again = self._follow(start, self._loop, setting).again
-            again = again or Arrival(None, entry.target, Path(NEVER, given, {}), {})
+            never = Arrival(None, entry.target, Path(NEVER, given, {}), {})
+            again = self._follow(start, self._loop, setting).again or never
             following, is_settled = assumed | again.values, True
             for variable in self._variables:
                 value = variable.value
@@ -191,14 +193,14 @@ class Summary:
             return terms.logic.implies(terms.equal(counter, {}), terms.equal(term, start))
         steps = counter
         if law.may_pause:
-            steps = terms.free(0, 2 * _MOST_ITERATIONS, PRIVATE, setting.depth)
+            steps = terms.free(0, self._most, PRIVATE, setting.depth)
         options = (plus(start, times(steps, law.step)), *law.stops)
         holds = any_of(terms, [terms.equal(term, option) for option in options])
         return terms.logic.both(holds, terms.at_most(steps, counter))
 
     def _record(self, trial: _Trial, last: Polynomial, looks_back: bool) -> None:
         terms, outer, first = self._terms, trial.setting, len(self._accesses)
-        counter = terms.free(0, _MOST_ITERATIONS, ITERATION, outer.depth + 1)
+        counter = terms.free(0, self._most, ITERATION, outer.depth + 1)
         parting = (*outer.parting, trial.entry.path.guard, trial.continues)
         setting = Setting((*outer.counters, counter), outer.depth + 1, True, parting)
         start = self._iteration(trial, setting)
@@ -213,7 +215,7 @@ class Summary:
     def _left_by_previous(self, trial: _Trial, setting: Setting, start: Arrival) -> list[Condition]:
         """An iteration but the first begins as another ended: so a test at the bottom counts."""
         terms, (*outer, counter) = self._terms, setting.counters
-        previous = terms.free(0, _MOST_ITERATIONS, ITERATION, setting.depth)
+        previous = terms.free(0, self._most, ITERATION, setting.depth)
         earlier = Setting((*outer, previous), setting.depth, False)
         again = self._follow(self._iteration(trial, earlier), self._loop, earlier).again
         if again is None:
@@ -252,8 +254,7 @@ class Summary:
             )
             period = trial.barrier_period
             total = plus(before, terms.quotient(passed, period))
-            fits = logic.both(terms.is_natural(passed), terms.within(total, 0, _MOST_BARRIERS))
-            links.append(logic.implies(fits, terms.equal(after, total)))
+            links.append(logic.implies(terms.is_natural(passed), terms.equal(after, total)))
         return links
 
     def _rebased(self, exits: Exits, entered: Condition) -> Exits:
@@ -324,13 +325,15 @@ class _LawFinder(Node):
 
 
 def _ranges(value: Value, loop: Loop) -> list[int]:
-    """The highest values worth assuming: a switch, a number that is not negative, and any."""
+    """The highest values worth assuming: a switch, one whose multiples fit, a signed one, any."""
     if value.type is PTR:
         return [HIGHEST_ADDRESS]
     position = loop.header.arguments.index(value)  # type: ignore[arg-type]
     counts = any(isinstance(e.operands[position].producer, mir.Add) for e in loop.back_edges)
-    highs = (*[1] * (not counts), value.type.mask >> 1, value.type.mask)
-    return [high for high in highs if high]
+    products = (user for user in value.users if isinstance(user, mir.Mul))
+    factors = [each.bits for op in products for each in op.operands if isinstance(each, Constant)]
+    highs = {int(not counts), *(value.type.mask // max(n, 1) for n in (1, 2, max([1, *factors])))}
+    return sorted(high for high in highs if high)
 
 
 def _reduced(arithmetic: Arithmetic, term: Polynomial, value: Value) -> Polynomial:
@@ -350,7 +353,8 @@ def _highest(terms: Terms, value: Value, term: Polynomial, given: tuple[Conditio
 
 
 def _arms(terms: Terms, term: Polynomial) -> list[tuple[Condition, Polynomial]]:
-    done, pending = [], [(ALWAYS, term)]
+    done: list[tuple[Condition, Polynomial]] = []
+    pending = [(ALWAYS, term)]
     while pending:
         condition, arm = pending.pop()
         split = terms.arms(arm) if len(done) + len(pending) < _MOST_ARMS else None

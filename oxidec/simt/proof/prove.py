@@ -10,7 +10,7 @@ from oxidec.pliron_like.core.ir import Op
 from oxidec.simt.proof import errors
 from oxidec.simt.proof.arrays import doubled_arrays, flatten
 from oxidec.simt.proof.conditions import ALWAYS, Condition
-from oxidec.simt.proof.effort import Effort, OutOfEffort
+from oxidec.simt.proof.effort import STEPS, Effort, OutOfEffort
 from oxidec.simt.proof.launch import AnyLaunch
 from oxidec.simt.proof.memory import Memory, blind_spots
 from oxidec.simt.proof.paths import Divergence
@@ -38,7 +38,8 @@ def prove(subject: Subject) -> list[Diagnostic]:
         return problems
     effort = Effort()
     problems = _Proof(subject, memory, shape, effort).run(is_thorough=False)
-    if shape.loops and effort.left > 0 and any(each.code == errors.UNPROVED for each in problems):
+    is_in_doubt = any(each.code == errors.UNPROVED for each in problems)
+    if is_in_doubt and shape.loops and effort.left > STEPS // 4:
         again = _Proof(subject, memory, shape, effort).run(is_thorough=True)
         return again if effort.left > 0 else problems
     return problems
@@ -83,7 +84,7 @@ class _Proof:
                     self._problems[root] = errors.data_race(self._subject, race)
                     tries[root] = _MOST_SUSPECTS
                     break
-            if tries[root] >= _MOST_SUSPECTS:
+            if tries[root] >= _MOST_SUSPECTS or suspect.was_too_hard:
                 self._questions.settled.append(root)
 
     def _replays(self, question: Question) -> Iterator[tuple[Launch, list[Trace]]]:

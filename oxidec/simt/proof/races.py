@@ -77,7 +77,10 @@ class Questions:
         """Launches in which the answer may be yes, the most ordinary first."""
         for limits in (*_MODEST_LAUNCHES, None):
             narrowed = Question(question.twin, [*question.conditions, *self._modest(limits)])
-            if example := self._example(narrowed):
+            example = self._example(narrowed)
+            if example == "unknown":
+                return
+            if not isinstance(example, str):
                 yield example
 
     def _about(self, first: Access, second: Access, is_in_block: bool) -> Iterator[Question]:
@@ -134,14 +137,14 @@ class Questions:
             else:
                 yield terms.within(argument, length or 0, LONG)
 
-    def _example(self, question: Question) -> tuple[Launch, list[Thread]] | None:
+    def _example(self, question: Question) -> tuple[Launch, list[Thread]] | str:
         """The formula only approximates products, so their strides are chosen first."""
         terms, launch, formula = self._terms, self._launch, self._formula(question)
         strides = formula.strides
         if strides:
             values = self._solver.solve(formula, [{(stride,): 1} for stride in strides])
             if isinstance(values, str):
-                return None
+                return values
             chosen = dict(zip(strides, values, strict=True))
             for monomial in (*[(stride,) for stride in strides], *formula.products):
                 exact = number(1)
@@ -153,7 +156,7 @@ class Questions:
         wanted = [*own, *map(question.twin.term, own), *launch.grid, *launch.arguments.values()]
         values = self._solver.solve(formula, wanted)
         if isinstance(values, str):
-            return None
+            return values
         a, b, c, d, grid = ((values[n], values[n + 1], values[n + 2]) for n in range(0, 15, 3))
         numbers = dict(zip(launch.arguments, values[15:], strict=True))
         arguments = [numbers.get(value) for value in self._subject.kernel.body.entry.arguments]

@@ -12,6 +12,13 @@ from oxidec.simt.proof.memory import Memory
 from oxidec.simt.proof.touches import touches
 
 
+def is_barrier(op: Op) -> bool:
+    """Whether it waits for the whole block. A cluster's is not trusted to order anything."""
+    if isinstance(op, gpu.Instruction):
+        return op.spec.ptx.startswith("barrier.cluster")
+    return isinstance(op, gpu.Barrier)
+
+
 class Shape:
     def __init__(self, memory: Memory) -> None:
         self.dominators = dominators = Dominators(memory.kernel.body)
@@ -62,14 +69,14 @@ class Shape:
                 self._need(touch.address)
                 if isinstance(touch.size, Value):
                     self._need(touch.size)
-            if reached or isinstance(op, gpu.Barrier):
+            if reached or is_barrier(op):
                 found.append(op)
         self.events.update(dict.fromkeys(found))
         last, following = block.terminator, block.successors()
         if isinstance(last, (cf.Branch, cf.Switch)):
             self._need(last.operands[0])
         goes_on = isinstance(last, cf.Return) or any(b not in self.panicking for b in following)
-        if not goes_on and not any(isinstance(op, gpu.Barrier) for op in found):
+        if not goes_on and not any(map(is_barrier, found)):
             self.panicking[block] = bool(found) or any(map(self.panicking.get, following))
 
     def _need(self, wanted: Value) -> None:

@@ -32,7 +32,7 @@ def _library() -> Any:
         raise ModuleNotFoundError("the race proof needs the package `z3-solver`")
     folders = [os.path.join(each, "lib") for each in spec.submodule_search_locations or ()]
     paths = [os.path.join(folder, name) for folder in folders for name in _LIBRARY_NAMES]
-    z3 = ctypes.CDLL(next(filter(os.path.exists, paths), _LIBRARY_NAMES[0]))
+    z3: Any = ctypes.CDLL(next(filter(os.path.exists, paths), _LIBRARY_NAMES[0]))
     handle, text = ctypes.c_void_p, ctypes.c_char_p
     for function, result, arguments in (
         (z3.Z3_mk_context, handle, [handle]),

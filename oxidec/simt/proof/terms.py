@@ -43,6 +43,10 @@ def constant_of(term: Polynomial) -> int | None:
     return term.get((), 0) if len(term) <= (() in term) else None
 
 
+def atom_term(position: int) -> Polynomial:
+    return {(position,): 1}
+
+
 def scaled(term: Polynomial, factor: int) -> Polynomial:
     return plus({}, term, factor)
 
@@ -139,15 +143,20 @@ class Terms:
     def _bounds(self, term: Polynomial, facts: list[Polynomial], depth: int) -> Interval:
         """Cancels a monomial against one fact, or bounds `row` in `row * width + col` by itself."""
         low, high = self.interval(term)
-        self.effort.spend(len(facts) // 16)
+        self.effort.spend(1 + len(facts) // 16)
         for fact in [f for f in facts if any(m in term for m in f if m)][-_FACTS_CONSULTED:]:
-            shared = [m for m in fact if m and m in term and term[m] % fact[m] == 0]
-            for ratio in {term[m] // fact[m] for m in shared}:
-                rest = self.interval(plus(term, fact, -ratio))
-                low, high = (max(low, rest[0]), high) if ratio > 0 else (low, min(high, rest[1]))
+            for own, other in {(term[m], fact[m]) for m in fact if m and m in term}:
+                scale = abs(other) // gcd(own, other)
+                left = plus(scaled(term, scale), fact, -own * scale // other)
+                is_factor = 0 < depth < _DEEPEST_FACTORING
+                least, most = self._bounds(left, facts, 0) if is_factor else self.interval(left)
+                if own * other > 0:
+                    low = max(low, -(-least // scale))
+                else:
+                    high = min(high, most // scale)
         factors = {atom for m in term if len(m) > 1 for atom in m if depth}
         for factor in [atom for atom in factors if self.atoms[atom].depends == ARGUMENT]:
-            stride, multiple = {(factor,): 1}, cofactor(term, factor)
+            stride, multiple = atom_term(factor), cofactor(term, factor)
             parts = (stride, multiple, plus(term, times(stride, multiple), -1))
             strides, multiples, rest = (self._bounds(part, facts, depth - 1) for part in parts)
             corners = [a * b for a in strides for b in multiples]
@@ -206,7 +215,8 @@ class Terms:
             return then if condition else otherwise
         if (gap := constant_of(plus(then, otherwise, -1))) is not None:
             return plus(otherwise, self.bit(condition), gap)
-        (a, b), (c, d) = self.interval(then), self.interval(otherwise)
+        a, b = self.bounds(then, (condition,))
+        c, d = self.bounds(otherwise, (self.logic.negated(condition),))
         return self.compound("choice", condition, (then, otherwise), min(a, c), max(b, d))
 
     def arms(self, term: Polynomial) -> tuple[Condition, Polynomial, Polynomial] | None:

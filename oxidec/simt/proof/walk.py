@@ -30,7 +30,7 @@ from oxidec.simt.proof.paths import (
     merge,
     select_values,
 )
-from oxidec.simt.proof.shape import Shape
+from oxidec.simt.proof.shape import Shape, is_barrier
 from oxidec.simt.proof.terms import PRIVATE, Terms, shifted
 from oxidec.simt.proof.touches import touches
 
@@ -135,9 +135,11 @@ class Walk:
         self._values.update(arrival.values)
         arithmetic = Arithmetic(self._terms, path.given)
         for op in ops:
-            if isinstance(op, gpu.Barrier):
+            if is_barrier(op):
                 self._note_barrier(op, path, setting)
-                path = Path(path.guard, path.facts, shifted(path.epoch, 1))
+                path = Path(
+                    path.guard, path.facts, shifted(path.epoch, int(isinstance(op, gpu.Barrier)))
+                )
                 continue
             if setting.is_recorded and op in self._shape.events:
                 self._note_accesses(op, path, arithmetic, setting)
@@ -185,7 +187,7 @@ class Walk:
         return [(edge, ALWAYS) for edge in last.edges]
 
     def _along(self, edge: Edge, path: Path) -> Arrival:
-        values = {
+        values: dict[Value, Polynomial] = {
             argument: term
             for argument, passed in zip(edge.target.arguments, edge.operands, strict=True)
             if argument in self._shape.needed and (term := self._defined(passed)) is not None

@@ -10,6 +10,7 @@ from oxidec.pliron_like.analysis.polynomials import number
 from oxidec.pliron_like.core.ir import Op
 from oxidec.pliron_like.core.location import user_span
 from oxidec.pliron_like.core.types import PTR
+from oxidec.pliron_like.core.values import Value
 from oxidec.pliron_like.dialects import gpu
 from oxidec.simt.proof.replay import Event, Launch, Thread, Trace
 from oxidec.simt.proof.subject import Root, Subject, is_shared
@@ -129,7 +130,9 @@ def is_admitted(subject: Subject, launch: Launch) -> bool:
     if not signature.requires:
         return True
     sizes = {name: launch.arguments[position] for name, position in signature.sizes.items()}
-    known = dict(zip(kernel.body.entry.arguments, launch.arguments, strict=True))
+    known: dict[Value, int | None] = dict(
+        zip(kernel.body.entry.arguments, launch.arguments, strict=True)
+    )
     gaps = signature.axioms(kernel, lambda value: number(known[value] or 0))
     is_complete = None not in sizes.values() and all(r.operator != "!=" for r in signature.requires)
     return is_complete and all(gap.get((), 0) >= 0 for gap in gaps)
