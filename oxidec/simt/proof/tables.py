@@ -63,6 +63,7 @@ def _place_of(address: Value) -> _Place | None:
 
 def _expand(load: mir.Load, place: _Place, fields: set[tuple[int, int]]) -> None:
     """Where a field of another size lies, the result is unknown, as any slot's contents are."""
+    assert place.index is not None
     b, size = mir.FunctionBuilder.before(load), load.type.size
     offsets = range(place.offset % place.scale, place.slot.size - size + 1, place.scale)
     entries = [
