@@ -96,7 +96,7 @@ PROVED = {
     "a panic parts nobody": "assert!(data[i] > 0); a[t] = 1; sync(); out[i] = a[0];",
     "agreed by input": "a[t] = 1; if data[b] > 0 { sync(); out[i] = a[0] }",
     "agreed in shared memory": "if t == 0 { a[0] = data[i] } sync(); if a[0] > 0 { sync() }",
-    "agreed by division": "if i / 64 < m { sync() }",
+    "agreed by division": "if i / 64 < m && i / 256 > 2 { sync() }",
     "arms that meet": "if t < 3 || data[i] > 0 { a[t] = 1 } else { c[t] = 1 } sync();",
     "a private loop first": "for j in 0..data[i] { a[t] += j } sync(); out[i] = a[0];",
     "a lane a warp": "let v = warp::shuffle_xor(1, 1); if warp::lane_id() == 0 { a[t / 32] = v }",
@@ -200,6 +200,7 @@ REFUSED = {
         PARTS,
         "let mut r = 0; while r * r < i { r += 1 } if r > 2 { sync() }",
     ),
+    "barrier by a finer division": (PARTS, "if i / 96 < m { sync() }"),
     "barrier by data": (PARTS, "if data[i] > 0 { sync() }"),
     "barrier after spinning": (PARTS, "if t == 0 { loop {} } sync();"),
     "barrier by a value gone private": (

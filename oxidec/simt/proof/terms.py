@@ -238,6 +238,12 @@ class Terms:
         low, high = (end // divisor for end in self.interval(rest))
         if low == high:
             return shifted(whole, low)
+        # `(block * 256 + t) / 1024` is `block / 4`, on which a block's threads agree.
+        common = gcd(divisor, max(rest.values()))
+        least, most = self.interval({m: c for m, c in rest.items() if c % common})
+        if common > 1 and least >= 0 and most < common:
+            coarse = {m: c // common for m, c in rest.items() if c % common == 0}
+            return plus(whole, self.quotient(coarse, divisor // common))
         return plus(whole, self.compound("quotient", None, (rest, number(divisor)), low, high))
 
     def remainder(self, term: Polynomial, divisor: int) -> Polynomial:
