@@ -125,7 +125,8 @@ def lower(
         instance.annotate(entry)
         picks = proving.first_use(entry, picking) is not None
         code.kernels.append(LoweredKernel(instance, entry, picks, proving.first_use(entry, proved)))
-    _check_launch_contexts(code, session.sink)
+    if not _check_launch_contexts(code, session.sink):
+        code.kernels = []
     session.enter("optimising the dialect IR")
     optimize(code.program.module)
     if not proving.check_kernels(session, code.program, code.kernels, warns=target == "gpu"):
@@ -139,8 +140,9 @@ def lower(
     return code
 
 
-def _check_launch_contexts(code: DeviceCode, sink: DiagnosticSink) -> None:
+def _check_launch_contexts(code: DeviceCode, sink: DiagnosticSink) -> bool:
     """A context's indexes are unique only in launches that its own kernel's contract admits."""
+    errors_before = sink.error_count
     makers = proving.functions_with(code.program, "launch_context")
     for maker, made in code.program.instances.items():
         if maker not in makers:
@@ -151,6 +153,7 @@ def _check_launch_contexts(code: DeviceCode, sink: DiagnosticSink) -> None:
             is_met = contract and contract.has_u32_coordinates and contract.domain <= domain
             if not is_met and (use := proving.first_use(each.entry, {maker})):
                 sink.emit(errors.unmet_context(kernel.name, domain, use, kernel.definition.span))
+    return sink.error_count == errors_before
 
 
 def assign_targets(session: Session, code: DeviceCode, targets: Sequence[str]) -> None:
