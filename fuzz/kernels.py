@@ -1,7 +1,7 @@
 """Generates kernels that use shared memory without `unsafe`, and mutates them and the examples.
 
 A generated kernel starts free of races: it is a row of stages with a barrier after each. A mutation
-drops or moves a barrier, shifts an index or loosens a guard, which may or may not bring one in.
+drops, moves or guards a barrier, shifts an index or loosens a guard, which may bring one in.
 """
 
 from __future__ import annotations
@@ -16,6 +16,7 @@ IMPORTS = "#![allow(warnings)]\n"
 _EXAMPLES = Path(__file__).parent.parent / "examples"
 _MUTATED_EXAMPLES = ("reduction", "scan", "transpose", "stencil", "matmul", "softmax")
 _SHARE_OF_EXAMPLES = 0.1
+_SHARE_OF_GUARDED_BARRIERS = 0.08
 
 _KERNEL = """use cuda_device::{{DisjointSlice, kernel, launch_contract, shared, thread}};
 fn put(row: &mut [u32], at: usize, value: u32) {{ row[at] = value }}
@@ -98,6 +99,10 @@ def generate_kernel(seed: int) -> str:
     for _ in range(count):
         while not _mutate(random, lines):
             pass
+    barriers = [at for at, line in enumerate(lines) if line == BARRIER]
+    if barriers and random.random() < _SHARE_OF_GUARDED_BARRIERS:
+        guard = random.choice((*_GUARDS, *_AGREED))
+        lines[random.choice(barriers)] = f"if {guard} {{ {BARRIER} }}"
     return "\n".join(lines)
 
 
