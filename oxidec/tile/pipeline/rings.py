@@ -33,7 +33,7 @@ class _State:
     def __init__(self, m: Machine, ring: Ring, buffers: Value, barriers: Value) -> None:
         self._m, self._ring, self._buffers, self.barriers = m, ring, buffers, barriers
         self._stage, self._parity = Variable(m, word(0)), Variable(m, word(0))
-        self.is_read_by_lanes = False
+        self.threads_per_arrival = gpu.WARP_SIZE
         self.held = Variable(m, word(0))
         """The barrier that frees the buffer in use, or 0."""
         self.retiring = Variable(m, word(0))
@@ -65,13 +65,15 @@ class Rings:
             barrier += 2 * _BARRIER_BYTES * ring.stages
         self.team_barrier = Address(memory, barrier)
         for feed in pipeline.feeds.values():
-            self._states[feed.ring].is_read_by_lanes |= any(p.unit == "warp" for p in feed.users)
+            if any(product.unit == "warp" for product in feed.users):
+                self._states[feed.ring].threads_per_arrival = 1
 
     def initialize(self, consumers: int) -> Sequence[Value]:
         m = self._m
         m.init_barrier(self.team_barrier, consumers)
         for ring, state in self._states.items():
-            arrivals = 1 if ring.uses_boxes else self.pipeline.producers, consumers // gpu.WARP_SIZE
+            fillers = 1 if ring.uses_boxes else self.pipeline.producers
+            arrivals = fillers, consumers // state.threads_per_arrival
             for n in range(2 * ring.stages):
                 m.init_barrier(Address(state.barriers, n * _BARRIER_BYTES), arrivals[n % 2])
         if isinstance(m, HopperMachine):
@@ -133,10 +135,8 @@ class Rings:
         return [self._states[feed.ring] for feed in feeds if feed and feed.last_user is product]
 
     def _free(self, state: _State, barrier: Variable) -> None:
-        """One lane speaks for its warp."""
+        """Each thread that reads a buffer frees it. After a `wgmma`, a lane speaks for its warp."""
         m, address = self._m, barrier.get()
-        if state.is_read_by_lanes:
-            m.sync_warp()
-        is_first_lane = m.is_first_copy(gpu.WARP_SIZE - 1)
-        m.arrive(Address(address), m.both(is_first_lane, m.compare("ne", address, 0)))
+        speaks = m.is_first_copy(state.threads_per_arrival - 1)
+        m.arrive(Address(address), m.both(speaks, m.compare("ne", address, 0)))
         barrier.set(word(0))
