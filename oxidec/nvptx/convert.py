@@ -8,6 +8,7 @@ from oxidec.bundle.manifest import PanicSite
 from oxidec.nvptx import instructions
 from oxidec.nvptx.address_spaces import ADDRESS_SPACES, state_address_spaces
 from oxidec.nvptx.cycles import break_cycles
+from oxidec.nvptx.local_atomics import make_local_atomics_plain
 from oxidec.nvptx.long_code import cut_long_chains, split_wide_switches
 from oxidec.pliron_like.analysis.effects import kernel_effects, unaliased_parameters
 from oxidec.pliron_like.core.ir import Module
@@ -25,6 +26,7 @@ PANIC_SYMBOL = "__oxidec_panic"
 
 def convert_module(module: Module, *, fmad: bool) -> tuple[Module, tuple[PanicSite, ...]]:
     """Uses `module` up."""
+    make_local_atomics_plain(module)
     parameter_attributes = {k: _parameter_attributes(k) for k in module.all(gpu.Kernel)}
     _merge_dynamic_shared(module)
     state_address_spaces(module)

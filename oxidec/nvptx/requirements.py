@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from oxidec.diagnostics.diagnostic import Diagnostic, DiagnosticSink, error, unsupported
 from oxidec.diagnostics.span import Span
 from oxidec.nvptx.cycles import tangled
+from oxidec.nvptx.local_atomics import inexpressible_atomics
 from oxidec.pliron_like.analysis.calls import CallGraph, ops_with_user_spans
 from oxidec.pliron_like.analysis.effects import static_shared_bytes
 from oxidec.pliron_like.core.ir import Module, Op
@@ -26,6 +27,7 @@ PTX_VERSIONS = {
 """The targets, each with the oldest PTX that has its instructions, so that old drivers load it."""
 
 _CLUSTERS_SINCE = 90
+_STRAY_ATOMIC = "an atomic that may or may not be in a local variable, on a GPU"
 _DRIVER_FUNCTIONS = ("vprintf", "malloc", "free", "__assertfail")
 
 
@@ -51,8 +53,9 @@ def check_function(function: mir.Function, target: str, sink: DiagnosticSink) ->
     for name, sm, is_specific, span in _needs(function):
         if target != f"sm_{sm}a" if is_specific else sm_number(target) < sm:
             sink.emit(_too_old(name, f"sm_{sm}{'a' * is_specific}", target, span))
+    stray = inexpressible_atomics(function) if isinstance(function, gpu.Kernel) else set()
     for op, span in ops_with_user_spans(function):
-        if feature := _missing_feature(op):
+        if feature := _STRAY_ATOMIC if op in stray else _missing_feature(op):
             sink.emit(unsupported(feature, span))
     here = user_span(function.location)
     if feature := _missing_initializer(CallGraph([function]).globals()):

@@ -109,7 +109,7 @@ def test_check_imports_no_heavy_library(folder):
 
 
 def test_a_bug_of_ours_is_reported_in_a_few_lines(folder):
-    sabotage = "import oxidec.borrowck as b, oxidec.cli as c; b.check_body = None; c.main()"
+    sabotage = "import oxidec.borrowck as b, oxidec.__main__ as c; b.check_body = None; c.main()"
     done = python("-c", sabotage, "check", "kernels.rs", cwd=folder)
     assert_one_message(done, 101, "while checking borrows, at kernels.rs:8:1")
 

@@ -125,7 +125,9 @@ def test_kernel_attributes_declare_constants_and_a_launch_context():
 
 @pytest.mark.parametrize("name", library.library_names())
 def test_the_library_resolves_cleanly(name):
-    assert [d.message for d in library.library_crate(name).sink.diagnostics] == []
+    # Lints come from whichever earlier test borrow-checked the library in this process.
+    found = library.library_crate(name).sink.diagnostics
+    assert [each.message for each in found if not each.is_lint] == []
 
 
 def test_a_stored_crate_decodes_only_what_is_touched():

@@ -70,6 +70,18 @@ def unaliased_parameters(kernel: gpu.Kernel, effects: KernelEffects) -> list[int
     ]
 
 
+def atomics_on_slots(kernel: gpu.Kernel) -> dict[mir.Atomic, bool]:
+    """The atomics that may reach a stack slot, each with whether it can reach nothing else."""
+    graph = CallGraph([kernel])
+    ops = [op for function in graph.functions() for op in function.body.ops()]
+    atomics = [op for op in ops if isinstance(op, mir.Atomic)]
+    if not atomics or not any(isinstance(op, mir.Slot) for op in ops):
+        return {}
+    flow = _AddressFlow(kernel, graph, ops)
+    on_slots = {op: [isinstance(r, mir.Slot) for r in flow.roots_of(op.address)] for op in atomics}
+    return {op: all(each) for op, each in on_slots.items() if any(each)}
+
+
 def static_shared_bytes(kernel: gpu.Kernel) -> int:
     total = 0
     for array in CallGraph([kernel]).globals():
@@ -111,6 +123,9 @@ class _AddressFlow:
             self._seed(op)
         while self._pending:
             self._visit(self._pending.pop())
+
+    def roots_of(self, value: Value) -> set[Root]:
+        return {root for root, _ in self._of(value)}
 
     def _seed(self, op: Op) -> None:
         if isinstance(op, mir.Slot):
