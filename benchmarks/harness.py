@@ -74,6 +74,24 @@ def build_cuda(source: Path) -> Any:
     return library("cupy").RawModule(path=str(cubin))
 
 
+_MEASURE = """
+import os, sys
+_, status, usage = os.wait4(os.posix_spawn(sys.argv[1], sys.argv[1:], os.environ), 0)
+print(usage.ru_utime + usage.ru_stime, usage.ru_maxrss)
+sys.exit(os.waitstatus_to_exitcode(status))
+"""
+
+
+def process_cost(command: Sequence[str]) -> tuple[float, float]:
+    """The CPU seconds and peak megabytes of a command.
+
+    A process inherits its parent's peak, so a small process starts it, and not this one.
+    """
+    measured = [sys.executable, "-S", "-c", _MEASURE, *command]
+    seconds, peak = subprocess.check_output(measured, text=True, cwd=ROOT).split()[-2:]
+    return float(seconds), int(peak) * (1 if sys.platform == "darwin" else 1024) / 1e6
+
+
 def gpu_seconds(sides: Sequence[Work], rounds: int = 15, launches: int = 10) -> list[float]:
     """The median time of one launch of each side, by events on the default stream.
 

@@ -83,7 +83,11 @@ class _Statements:
 
     def _guard(self) -> str:
         """Something whose drop is logged, moved on some paths only."""
-        name, made = self.code.fresh(), lambda: f"Noisy(&log, {self.code.of(U64, 1)})"
+        name = self.code.fresh()
+
+        def made() -> str:
+            return f"Noisy(&log, {self.code.of(U64, 1)})"
+
         later = self.rng.choice(
             (f"drop({name}.0);", f"{name}.1 = {made()};", f"let _whole = {name};")
         )

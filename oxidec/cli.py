@@ -15,6 +15,12 @@ _STAGES = ("mir", "ir", "llvm", "ptx")
 _Command = Callable[..., Any]
 
 
+class _WrongCall(click.ClickException):
+    """A wrong call for which the usage text would be no help."""
+
+    exit_code = click.UsageError.exit_code
+
+
 def _listed(_context: click.Context, _option: click.Parameter, values: tuple[str, ...]) -> Any:
     """Takes `--flag a,b` and `--flag a --flag b` alike."""
     words = (word for value in values for word in value.replace(",", " ").split())
@@ -187,7 +193,7 @@ def new(name: str, tile: bool) -> None:
     try:
         click.echo(write_starter(name, "tile" if tile else "simt"))
     except StarterError as failure:
-        raise _wrong_call(failure) from None
+        raise _WrongCall(str(failure)) from None
 
 
 @commands.command()
@@ -229,10 +235,4 @@ def _sources(paths: tuple[str, ...], *, search: bool) -> list[str]:
     try:
         return find_sources(paths, search=search)
     except InputError as failure:
-        raise _wrong_call(failure) from None
-
-
-def _wrong_call(failure: Exception) -> click.ClickException:
-    refusal = click.ClickException(str(failure))
-    refusal.exit_code = click.UsageError.exit_code
-    return refusal
+        raise _WrongCall(str(failure)) from None

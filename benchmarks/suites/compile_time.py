@@ -9,7 +9,7 @@ import sys
 from collections.abc import Iterator
 from pathlib import Path
 
-from benchmarks.harness import ROOT, scratch, tool, wall_seconds
+from benchmarks.harness import ROOT, process_cost, scratch, tool, wall_seconds
 from benchmarks.report import Ratio
 
 _edits = itertools.count()
@@ -18,21 +18,19 @@ _edits = itertools.count()
 class _Compilation:
     def __init__(self, source: Path, *command: str) -> None:
         self._text, self._copy = source.read_text(), scratch() / source.name
-        self._command = [*command, str(self._copy)]
-        self.peak_bytes = 0
+        self.command = [*command, str(self._copy)]
 
     def __call__(self) -> None:
         self._copy.write_text(f"{self._text}// edit {next(_edits)}\n")
         environment = {k: v for k, v in os.environ.items() if k != "PYTHONDONTWRITEBYTECODE"}
         environment["PYTHONPATH"] = os.pathsep.join([str(ROOT), os.environ.get("PYTHONPATH", "")])
-        process = subprocess.Popen(
-            self._command, cwd=self._copy.parent, env=environment, stderr=subprocess.DEVNULL
+        subprocess.run(
+            self.command,
+            cwd=self._copy.parent,
+            env=environment,
+            stderr=subprocess.DEVNULL,
+            check=True,
         )
-        _, status, usage = os.wait4(process.pid, 0)
-        process.returncode = os.waitstatus_to_exitcode(status)
-        if process.returncode:
-            raise subprocess.CalledProcessError(process.returncode, self._command)
-        self.peak_bytes = usage.ru_maxrss * 1024
 
 
 def run() -> Iterator[Ratio]:
@@ -46,5 +44,10 @@ def run() -> Iterator[Ratio]:
     yield Ratio("`oxidec build` of the vector add", build, "`nvcc -ptx`", nvcc, "ms", at_most=1.0)
     yield Ratio("`oxidec check` of it", check, "`nvcc -ptx`", nvcc, "ms", at_most=0.6)
     yield Ratio(
-        "Peak memory of that build", sides[0].peak_bytes / 1e6, "limit", 250, "MB", at_most=1.0
+        "Peak memory of that build",
+        process_cost(sides[0].command)[1],
+        "limit",
+        250,
+        "MB",
+        at_most=1.0,
     )

@@ -6,13 +6,11 @@ machine hardly moves them. Growth leaves start-up out, since it would flatter th
 
 from __future__ import annotations
 
-import os
-import subprocess
 import sys
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
-from benchmarks.harness import scratch
+from benchmarks.harness import process_cost, scratch
 from benchmarks.report import Ratio
 
 LINES = 10_000
@@ -111,16 +109,8 @@ def cost_of_checking(source: str) -> Cost:
     path = scratch() / "generated.rs"
     path.write_text(source)
 
-    def once() -> Cost:
-        command = [sys.executable, "-m", "oxidec", "check", "--deny-warnings", str(path)]
-        with subprocess.Popen(command) as child:
-            _, status, usage = os.wait4(child.pid, 0)
-        if status:
-            raise RuntimeError(f"`check` refused {path}")
-        unit = 1 if sys.platform == "darwin" else 1024
-        return Cost(usage.ru_utime + usage.ru_stime, usage.ru_maxrss * unit / 1e6)
-
-    return min(once() for _ in range(ROUNDS))
+    command = [sys.executable, "-m", "oxidec", "check", "--deny-warnings", str(path)]
+    return min(Cost(*process_cost(command)) for _ in range(ROUNDS))
 
 
 def _measure(name: str, generate: Callable[[int], str]) -> Iterator[Ratio]:

@@ -148,7 +148,7 @@ def _read_bounds(instance: KernelInstance, sink: DiagnosticSink) -> None:
         return
     constants = [constant.definition for constant in attribute.consts]
     terms = [types.Unevaluated.make(each, generics_of(each).identity) for each in constants]
-    values = [instance.instance.monomorphize(term) for term in terms]
+    values: list[Term] = [instance.instance.monomorphize(term) for term in terms]
     if not values or any(type(value) is not types.Value for value in values):
         return
     most, instance.min_blocks, *_ = [value.head for value in values] + [0]
