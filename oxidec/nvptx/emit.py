@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from typing import Any
 
 import llvmlite.binding as binding
@@ -42,7 +43,17 @@ def emit_ptx(module: Module, options: Options, kernels: list[str] | None) -> Ptx
     compiled = engine.parse(text, context)
     link_libdevice(compiled, context, machine)
     engine.optimize(compiled, machine, level=3, vectorizes=False)
-    return PtxImage(machine.emit_assembly(compiled), text, sites, shared_bytes)
+    return PtxImage(_without_negations(machine.emit_assembly(compiled)), text, sites, shared_bytes)
+
+
+def _without_negations(ptx: str) -> str:
+    """Spells an integer's `-n` as `!n + 1`.
+
+    `ptxas` 13.0 and 13.5 lose the sign when they unroll a loop whose bound is a `neg`, so the loop
+    runs the wrong number of times. They read `0 - n` and `n * -1` as a `neg` too.
+    """
+    negation = r"(?m)^\tneg\.s(16|32|64) \t(%\w+), (%\w+);$"
+    return re.sub(negation, r"\tnot.b\1 \t\2, \3;\n\tadd.s\1 \t\2, \2, 1;", ptx)
 
 
 def _newest_instruction(module: Module) -> int:
