@@ -20,6 +20,7 @@ from oxidec.cpu.native.state import LANES, Barrier, Block, Launch, Queue, Thread
 from oxidec.cpu.reports import Extents, Report
 from oxidec.cpu.shadow import Buffer, attach_sanitizer
 
+_SECONDS_BETWEEN_LOOKS = 0.1
 _WORK_SYMBOL = "native.work"
 _PANIC_RECORD_BYTES = 4096
 _RECURSION_ROOM = {True: 256 * 1024, False: 8 * 1024 * 1024}
@@ -153,7 +154,9 @@ class LoadedModule:
                 threading.Thread(target=work, args=(worker, finished, arena), daemon=True).start()
                 started.append(finished)
             for finished in started:
-                finished.wait()
+                # Another library may have made signals restart a wait instead of ending it.
+                while not finished.wait(_SECONDS_BETWEEN_LOOKS):
+                    pass
         except BaseException:
             launch.stop = state.INTERRUPTED
             for finished in started:

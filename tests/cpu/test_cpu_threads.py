@@ -159,7 +159,9 @@ def test_a_deadlock_names_each_wait():
     ]
 
 
-def test_an_interrupt_stops_a_runaway_kernel():
+@pytest.mark.parametrize("ends_waits", [False, True])
+def test_an_interrupt_stops_a_runaway_kernel(ends_waits):
+    signal.siginterrupt(signal.SIGINT, ends_waits)
     launch = OnCpu(kernel("n: i64", "cf.jump ^again\n^again:\ncf.jump ^again"))
     main = threading.get_ident()
     threading.Timer(0.1, signal.pthread_kill, (main, signal.SIGINT)).start()
