@@ -8,7 +8,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import Literal
 
-from oxidec.bundle import codec, manifest
+from oxidec.bundle import manifest
 from oxidec.bundle.archive import Bundle
 from oxidec.bundle.compiled import Compiled, CompileError, Description
 from oxidec.diagnostics.diagnostic import FatalError
@@ -123,7 +123,6 @@ def _recompile(
     if compiled is None:
         found = conclude(session, checked).diagnostics
         raise CompileError(render_all(each for each in found if each.level == "error").rstrip())
-    _expect_same_layouts(kernel, compiled.description.instance)
     return compiled
 
 
@@ -166,14 +165,3 @@ def _lower(
 
 def _has_state(code: device.DeviceCode) -> bool:
     return any(v.space == "global" and v.is_mutable for v in code.program.statics.values())
-
-
-def _expect_same_layouts(kernel: manifest.Kernel, instance: manifest.Instance) -> None:
-    """The bindings pack arguments as the bundle says, whichever compiler wrote it."""
-    for parameter, argument in zip(kernel.parameters, instance.arguments, strict=True):
-        promised, actual = parameter.layout, argument.layout
-        if promised and actual and codec.dumps(promised) != codec.dumps(actual):
-            raise CompileError(
-                f"`{kernel.name}` was built by an oxidec that lays out its parameter "
-                f"`{parameter.name}` differently; rebuild it with `oxidec build`"
-            )

@@ -11,7 +11,7 @@ import numpy as np
 
 from oxidec.runtime import dlpack, recording
 from oxidec.runtime.context import Stream, require_stream
-from oxidec.runtime.device import CPU
+from oxidec.runtime.device import CPU, LEGACY_STREAM
 from oxidec.runtime.dtypes import DType, as_dtype, describe
 from oxidec.runtime.errors import BorrowError
 from oxidec.runtime.frameworks import view_of_foreign
@@ -60,6 +60,7 @@ class DeviceBuffer:
         "__weakref__",
         "_address",
         "_dtype",
+        "_exported_streams",
         "_last_writer",
         "_owner",
         "_shape",
@@ -75,6 +76,7 @@ class DeviceBuffer:
         self._shape, self._dtype, self._size = shape, dtype, prod(shape)
         self._last_writer = stream
         self._shared_writes: SharedWrites | None = None
+        self._exported_streams: dict[int, Stream] = {}
         is_ordinary = self.nbytes > 0 and address % SIGNATURE_ALIGNMENT == 0
         self._signature = signature_of(stream.context.device, dtype) if is_ordinary else None
 
@@ -288,28 +290,40 @@ class DeviceBuffer:
         copy: bool | None = None,
     ) -> Any:
         if dl_device is not None and tuple(dl_device) != self.__dlpack_device__():
-            raise BufferError(f"a DeviceBuffer on {self.device} is exported only there")
-        source, writer = self, self._last_writer
-        if copy:
-            source = DeviceBuffer.empty(writer, self._shape, self._dtype)
-            source.copy_from(writer, self)
+            if tuple(dl_device) != dlpack.device_of(CPU) or copy is False:
+                raise BufferError(
+                    f"a DeviceBuffer on {self.device} is exported there, or copied to the CPU"
+                )
+            return dlpack.export(view_of(self.to_host(), "array"), max_version, is_copy=True)
+        source, consumer = self, self._last_writer
         if stream != _NO_ORDERING:
-            source.order_before(Stream(writer.context, stream or 0))
-        return dlpack.export(source.as_view(), self.device, max_version)
+            consumer = Stream(consumer.context, stream or 0)
+        if copy:
+            recording.refuse_while_recording("an export with `copy=True`")
+            source = DeviceBuffer.empty(consumer, self._shape, self._dtype)
+            source.copy_from(consumer, self)
+        elif stream != _NO_ORDERING:
+            self.order_before(consumer)
+        return dlpack.export(source.as_view(), max_version, is_copy=bool(copy))
 
     @property
     def __cuda_array_interface__(self) -> dict[str, Any]:
         if self.device == CPU:
             raise AttributeError("a DeviceBuffer on the CPU has no CUDA array interface")
-        self.order_before(self._last_writer)
+        self.order_before(stream := self._last_writer)
+        # A consumer may use the stream for as long as this buffer lives.
+        self._exported_streams.setdefault(stream.handle, stream)
+        dtype = self._dtype
+        if dtype.kind == "f" and dtype.itemsize == 1:  # There is no typestr `f1`.
+            dtype = np.dtype("V1")
         return {
             "version": 3,
             "data": (self.address if self.nbytes else 0, False),
             "shape": self._shape,
             "strides": None,
-            "typestr": self._dtype.str,
-            "descr": _descr(self._dtype),
-            "stream": self._last_writer.handle or 1,
+            "typestr": dtype.str,
+            "descr": _descr(dtype),
+            "stream": stream.handle or LEGACY_STREAM,
         }
 
     def __array__(self, dtype: Any = None, copy: bool | None = None) -> np.ndarray[Any, Any]:

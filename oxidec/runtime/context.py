@@ -7,11 +7,8 @@ import sys
 import threading
 from typing import Any
 
-from oxidec.runtime.device import CPU, DEFAULT_STREAM, Device
+from oxidec.runtime.device import CPU, DEFAULT_STREAM, LEGACY_STREAM, Device
 from oxidec.runtime.errors import DeviceError
-
-_LEGACY_STREAM = 1
-"""CUDA's second name for the default stream, which DLPack and the array interface use."""
 
 _lock = threading.RLock()
 _devices: dict[tuple[str, bool], Device] = {}
@@ -119,7 +116,7 @@ def _restore_context(device: str, sanitize: bool) -> Context:
 
 
 def normal_handle(handle: int) -> int:
-    return DEFAULT_STREAM if handle == _LEGACY_STREAM else handle
+    return DEFAULT_STREAM if handle == LEGACY_STREAM else handle
 
 
 class Stream:

@@ -17,6 +17,8 @@ from oxidec.support.node import Node
 
 CPU = "cpu"
 DEFAULT_STREAM = 0
+LEGACY_STREAM = 1
+"""CUDA's unambiguous name for it: 0 can be set to mean each thread's own default stream."""
 
 Extent = tuple[str, int, int]
 """A parameter's name, address and size in bytes, for the sanitizer. An unknown size is -1."""
@@ -58,7 +60,7 @@ class Code(ABC):
 
     @abstractmethod
     def write(self, symbol: str, data: bytes, stream: int) -> None:
-        """Sets a variable, in stream order, if this image has it."""
+        """Queues a write to a variable, if this image has it. `data` must outlive the write."""
 
 
 Built = tuple[Entry, Callable[[], Code]]

@@ -14,12 +14,11 @@ from typing import Any
 import numpy as np
 
 from oxidec.bundle.layout import SCALAR_BYTES
-from oxidec.runtime.device import CPU, DEFAULT_STREAM
+from oxidec.runtime.device import CPU, DEFAULT_STREAM, LEGACY_STREAM
 from oxidec.runtime.dtypes import SCALAR_DTYPES, scalar_name
 from oxidec.runtime.view import View
 
 _CPU, _CUDA, _CUDA_HOST, _CUDA_MANAGED = 1, 2, 3, 13
-_LEGACY_STREAM = 1
 _VERSION = (1, 1)
 _READ_ONLY, _IS_COPY = 1, 2
 _TYPE_CODES = {
@@ -30,6 +29,7 @@ _TYPE_CODES = {
     "bool": 6,
     "f8e4m3fn": 10,
     "f8e5m2": 12,
+    "f8e8m0fnu": 14,
 }
 _NAMES = {(code, 8 * SCALAR_BYTES[name]): name for name, code in _TYPE_CODES.items()}
 
@@ -68,15 +68,15 @@ _capsule_pointer = ctypes.PYFUNCTYPE(ctypes.c_void_p, ctypes.py_object, ctypes.c
 )
 
 
-def _open(capsule: object) -> tuple[_Tensor, int]:
-    """The tensor in a capsule, and its flags."""
+def _open(capsule: object) -> tuple[_Tensor, _Versioned]:
+    """The tensor in a capsule, and its header, which is a blank one before DLPack 1."""
     name = _capsule_name(capsule)
     if name == b"dltensor":
-        return _Tensor.from_address(_capsule_pointer(capsule, name)), 0
+        return _Tensor.from_address(_capsule_pointer(capsule, name)), _Versioned()
     managed = _Versioned.from_address(_capsule_pointer(capsule, b"dltensor_versioned"))
     if managed.major != _VERSION[0]:
         raise BufferError(f"it uses DLPack {managed.major}, and oxidec reads DLPack 1")
-    return managed.tensor, managed.flags
+    return managed.tensor, managed
 
 
 def device_of(place: str) -> tuple[int, int]:
@@ -89,16 +89,20 @@ def import_view(array: Any) -> View:
     if device_type not in (_CPU, _CUDA, _CUDA_HOST, _CUDA_MANAGED):
         raise BufferError(f"it is on neither the CPU nor a CUDA GPU (DLPack device {device_type})")
     is_on_gpu = device_type in (_CUDA, _CUDA_MANAGED)
-    ordering = {"stream": _LEGACY_STREAM} if is_on_gpu else {}
+    ordering = {"stream": LEGACY_STREAM} if is_on_gpu else {}
     try:
         capsule = array.__dlpack__(**ordering, max_version=_VERSION)
     except TypeError:
         capsule = array.__dlpack__(**ordering)
-    tensor, flags = _open(capsule)
+    tensor, header = _open(capsule)
     name = _NAMES.get((tensor.code, tensor.bits))
     dtype = SCALAR_DTYPES[name] if name else None
     if dtype is None or tensor.lanes != 1:
         raise BufferError(f"no Rust type has its DLPack type {tensor.code} of {tensor.bits} bits")
+    if device_type == _CUDA_MANAGED and tensor.data:
+        from oxidec.runtime.cuda.driver import ordinal_of_address
+
+        ordinal = ordinal_of_address(tensor.data)  # DLPack numbers all managed memory 0.
     axes = range(tensor.ndim)
     return View(
         f"cuda:{ordinal}" if is_on_gpu else CPU,
@@ -107,7 +111,7 @@ def import_view(array: Any) -> View:
         tuple(tensor.shape[axis] for axis in axes),
         tuple(tensor.strides[axis] * dtype.itemsize for axis in axes) if tensor.strides else None,
         (array, capsule),
-        is_read_only=bool(flags & (_READ_ONLY | _IS_COPY)),
+        is_read_only=bool(header.flags & (_READ_ONLY | _IS_COPY)),
         stream=DEFAULT_STREAM if is_on_gpu else None,
         needs_retention=True,
     )
@@ -120,7 +124,7 @@ def as_numpy(view: View, typestr: str) -> np.ndarray[Any, Any]:
     return np.asarray(SimpleNamespace(__array_interface__=interface, owner=view.owner))
 
 
-def export(view: View, place: str, max_version: tuple[int, int] | None) -> Any:
+def export(view: View, max_version: tuple[int, int] | None, *, is_copy: bool) -> Any:
     if (name := scalar_name(view.dtype)) not in _TYPE_CODES:
         raise BufferError(f"DLPack has no type for {view.dtype}; take a `view` of numbers")
     stand_in = as_numpy(view, f"<u{view.dtype.itemsize}")
@@ -128,8 +132,10 @@ def export(view: View, place: str, max_version: tuple[int, int] | None) -> Any:
         capsule = stand_in.__dlpack__(max_version=max_version)
     else:
         capsule = stand_in.__dlpack__()
-    tensor, _ = _open(capsule)
-    tensor.data = view.address
-    tensor.device_type, tensor.device_id = device_of(place)
+    tensor, header = _open(capsule)
+    header.minor = max(header.minor, _VERSION[1])
+    header.flags |= _IS_COPY * is_copy
+    tensor.data = view.address if view.size else 0
+    tensor.device_type, tensor.device_id = device_of(view.place or CPU)
     tensor.code = _TYPE_CODES[name or ""]
     return capsule

@@ -62,7 +62,7 @@ class Chooser(Function):
         self.static_shared_bytes = general.static_shared_bytes
         self._kernel = kernel
         self._lanes, self._domain = properties["lanes"], properties["domain"]
-        self._least_threads = properties["least_threads"]
+        self.least_threads = properties["least_threads"]
         self._verdicts: dict[tuple[int, ...], bool] = {}
 
         readers: list[Any] = []
@@ -99,7 +99,7 @@ class Chooser(Function):
         gx, gy, gz, bx, by, bz, shared = geometry
         lanes = self._lanes
         if (
-            gx * gy * gz * bx * by * bz < self._least_threads
+            gx * gy * gz * bx * by * bz < self.least_threads
             or not self._suits(geometry)
             or not self._are_promised(pointers := self._pointers.from_address(parameters)[:])
         ):
@@ -119,7 +119,7 @@ class Chooser(Function):
         gx, gy, gz, bx, by, bz, _ = geometry
         rank = 3 if gz * bz > 1 else 2 if gy * by > 1 else 1
         # In a grid of few columns, rounding them up would leave most merged threads idle.
-        is_wide = not self._least_threads or gx % self._lanes == 0 or gx > 4 * self._lanes
+        is_wide = not self.least_threads or gx % self._lanes == 0 or gx > 4 * self._lanes
         return (
             is_wide
             and rank <= self._domain

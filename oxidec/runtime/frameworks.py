@@ -114,11 +114,10 @@ def _read_torch(tensor: Any) -> View:
 
 def _read_cupy(array: Any) -> View:
     ordinal = array.device.id
-    stream = normal_handle(sys.modules["cupy"].cuda.get_current_stream(ordinal).ptr)
-    address = array.data.ptr
-    return View(
-        f"cuda:{ordinal}", address, array.dtype, array.shape, array.strides, array, stream=stream
-    )
+    stream = sys.modules["cupy"].cuda.get_current_stream(ordinal)
+    view = View(f"cuda:{ordinal}", array.data.ptr, array.dtype, array.shape, array.strides, array)
+    view.stream, view.stream_owner = normal_handle(stream.ptr), stream
+    return view
 
 
 def _read_jax(array: Any) -> View:
@@ -130,7 +129,11 @@ def _read_jax(array: Any) -> View:
 
 def _read_protocol(array: Any) -> View:
     if hasattr(array, "__dlpack__") and hasattr(array, "__dlpack_device__"):
-        return dlpack.import_view(array)
+        try:
+            return dlpack.import_view(array)
+        except BufferError:  # The other protocol can also describe structs.
+            if not hasattr(array, "__cuda_array_interface__"):
+                raise
     if interface := getattr(array, "__cuda_array_interface__", None):
         return _read_cuda_interface(array, interface)
     raise BufferError(
@@ -146,17 +149,26 @@ def _read_cuda_interface(array: object, interface: dict[str, Any]) -> View:
         raise BufferError("it has a mask")
     address, is_read_only = interface["data"]
     shape, strides, stream = interface["shape"], interface.get("strides"), interface.get("stream")
-    dtype = np.dtype(interface["typestr"])
-    if dtype.kind == "V" and interface.get("descr", [("",)])[0][0]:
-        dtype = np.lib.format.descr_to_dtype(interface["descr"])
+    is_empty = 0 in shape
     return View(
-        None if 0 in shape else f"cuda:{ordinal_of_address(address)}",
-        address,
-        dtype,
+        None if is_empty else f"cuda:{ordinal_of_address(address)}",
+        0 if is_empty else address,
+        _interface_dtype(interface),
         tuple(shape),
         None if strides is None else tuple(strides),
         array,
         is_read_only,
-        None if stream is None else normal_handle(stream),
+        None if stream is None or is_empty else normal_handle(stream),
         needs_retention=True,
     )
+
+
+def _interface_dtype(interface: dict[str, Any]) -> DType:
+    """A `descr` has named fields only for a struct, and may start with nameless padding."""
+    try:
+        dtype: DType = np.dtype(interface["typestr"])
+    except TypeError:
+        raise BufferError(f"no Rust type has its typestr {interface['typestr']!r}") from None
+    if dtype.kind == "V" and any(field[0] for field in interface.get("descr") or ()):
+        dtype = np.lib.format.descr_to_dtype(interface["descr"])
+    return dtype

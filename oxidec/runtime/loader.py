@@ -54,6 +54,7 @@ class Loader:
             self._constants[constant.symbol] = data
             for code in self._code.values():
                 code.write(constant.symbol, data, stream)
+            self.device.retain(stream, data)
 
     def _load(self, kernel: Kernel, generic_args: tuple[str, ...]) -> LoadedInstance:
         instance, code, entry = self.code_for(kernel, generic_args)

@@ -102,7 +102,7 @@ def _stream_of(passed: Sequence[Passed]) -> Stream:
             )
     for _, view in arrays:
         if view.stream is not None and not view.needs_retention:
-            return Stream(Context(place), view.stream)
+            return Stream(Context(place), view.stream, view.stream_owner)
     for argument, _ in arrays:
         if isinstance(argument.value, DeviceBuffer):
             return argument.value.stream

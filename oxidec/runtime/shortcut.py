@@ -25,6 +25,7 @@ from oxidec.runtime.context import Stream
 from oxidec.runtime.contract import U64_MAX
 from oxidec.runtime.device import CPU, Device
 from oxidec.runtime.dtypes import dtype_of
+from oxidec.runtime.entries import Chooser
 from oxidec.runtime.loader import LoadedInstance
 from oxidec.runtime.values import encode
 from oxidec.support.node import Node
@@ -154,6 +155,7 @@ def _generate(
     checks.append(f"pack_into({', '.join(['block.data', '0', *writer.slots])})")
     lines = [
         "def shortcut(stream, geometry, values):",
+        " launch = launch_any",
         " try: block = pop()",
         " except IndexError: block = take()",
         " try:",
@@ -169,7 +171,7 @@ def _generate(
         "Stream": Stream,
         "device": device,
         "encode": encode,
-        "launch": loaded.function.launch,
+        "launch_any": loaded.function.launch,
         "native_stream": device.native_stream,
         "pack_into": writer.packer().pack_into,
         "pop": loaded.blocks.idle.pop,
@@ -299,6 +301,10 @@ class _Writer:
         yield f" grid = ({length} + {threads - 1}) // {threads}"
         yield f" if grid > {most}: return False"
         yield f" geometry = (grid, 1, 1, {threads}, 1, 1, {contract.dynamic_shared[0]})"
+        if isinstance(function := self._loaded.function, Chooser):
+            # Only a small launch is bound by the host, and there is nothing to choose for it.
+            self.constants["launch_general"] = function.general.launch
+            yield f" if grid < {function.least_threads // threads}: launch = launch_general"
 
     def note_writes(self) -> Iterator[str]:
         for i in self._written if self._library.after_write else ():

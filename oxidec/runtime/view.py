@@ -23,6 +23,8 @@ class View(Node):
     """The stream on which its library queues work."""
     needs_retention: bool = False
     """Whether its memory could be reused under a running kernel once the owner is gone."""
+    stream_owner: object = None
+    """Keeps `stream` valid, if its library destroys streams."""
 
     @property
     def size(self) -> int:

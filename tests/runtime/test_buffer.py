@@ -77,6 +77,19 @@ def test_dlpack_keeps_type_device_and_address(stream, dtype):
     assert (view.place, view.address) == (stream.context.device, buffer.address)
 
 
+def test_dlpack_flags_a_copy_and_gives_nothing_no_address(stream):
+    buffer = DeviceBuffer.from_host(stream, np.arange(4))
+
+    def exported(source, **request):
+        tensor, header = dlpack._open(capsule := source.__dlpack__(max_version=(1, 1), **request))
+        return tensor.data, header.flags, capsule
+
+    assert exported(buffer, copy=False)[:2] == (buffer.address, 0)
+    address, flags, _ = exported(buffer, copy=True)
+    assert (address != buffer.address, flags) == (True, 2)
+    assert exported(buffer[2:2])[0] == 0
+
+
 def test_shapes_are_checked_before_any_driver_sees_them():
     stream, array = Context("cpu").default_stream(), np.zeros((8, 8), np.float32)
     with pytest.raises(ValueError, match="a row of `box` is 12 bytes"):

@@ -4,9 +4,11 @@ import gc
 import subprocess
 import sys
 import weakref
+from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import pytest
+from compiling import ROOT, needs_ptxas
 
 from oxidec.runtime import (
     BorrowError,
@@ -178,6 +180,46 @@ def test_freeing_waits_for_queued_work(context, torch):
     done = stream.record_event()
     buffer.free()
     assert done.query()
+
+
+def test_a_buffer_may_be_freed_while_torch_captures(kernels, stream, torch):
+    x, out = torch.ones(1000, device="cuda"), torch.zeros(1000, device="cuda")
+    spare = DeviceBuffer.zeroed(stream, 1000, np.float32)
+    kernels.vecadd(x, x, out)
+    graph = torch.cuda.CUDAGraph()
+    with torch.cuda.graph(graph):
+        spare.free()
+        kernels.vecadd(x, x, out)
+    x.fill_(4)
+    graph.replay()
+    assert out.sum().item() == 8000
+
+
+def test_a_buffer_outlives_the_cupy_stream_that_wrote_it(kernels, stream, cupy):
+    out = DeviceBuffer.zeroed(stream, 1000, np.float32)
+    with cupy.cuda.Stream(non_blocking=True):
+        x = cupy.asarray(X)
+        kernels.vecadd(x, x, out)
+    gc.collect()
+    np.testing.assert_array_equal(out.to_host(), 2 * X)
+
+
+@needs_ptxas
+def test_a_cubin_is_loaded_in_place_of_the_ptx(bindings, context, stream, monkeypatch):
+    major, minor = context.compute_capability()
+    source = (ROOT / "examples/vecadd/kernels.rs").read_text()
+    kernels = bindings(source, cubin=True, targets=(f"sm_{major}{minor}",))
+    monkeypatch.delattr("oxidec.runtime.cuda.code.CudaCode._load_ptx")
+    x, out = (DeviceBuffer.from_host(stream, X) for _ in range(2))
+    kernels.vecadd(x, x, out)
+    np.testing.assert_array_equal(out.to_host(), 2 * X)
+
+
+def test_a_thread_with_no_context_launches(kernels, stream):
+    x, out = (DeviceBuffer.from_host(stream, X) for _ in range(2))
+    with ThreadPoolExecutor(1) as pool:
+        list(pool.map(lambda _: kernels.vecadd(x, x, out), range(3)))
+    np.testing.assert_array_equal(out.to_host(), 2 * X)
 
 
 PANIC = """

@@ -13,14 +13,22 @@ from oxidec.bundle.manifest import Entry, Kernel, PanicSite
 from oxidec.runtime.config import Geometry
 from oxidec.runtime.contract import refusal
 from oxidec.runtime.cuda.context import PrimaryContext
-from oxidec.runtime.cuda.driver import DriverFailure, checked, driver, failure, status_name, version
+from oxidec.runtime.cuda.driver import (
+    DriverFailure,
+    checked,
+    driver,
+    failure,
+    native_stream,
+    status_name,
+    version,
+)
 from oxidec.runtime.device import DEFAULT_STREAM, Code, Extent, Function
 from oxidec.runtime.errors import DeviceError
 from oxidec.runtime.panics import RECORD_SYMBOL
 
 _LOG_BYTES = 8192
 _PORTABLE_CLUSTER = 8
-_WRONG_CONTEXT = ("INVALID_CONTEXT", "INVALID_HANDLE")
+_WRONG_CONTEXT = ("INVALID_CONTEXT", "INVALID_HANDLE", "CONTEXT_IS_DESTROYED")
 
 
 class CudaCode(Code):
@@ -42,17 +50,16 @@ class CudaCode(Code):
         if self.module is None:
             self.module = self._load_ptx(ptx)
         if self._address_of(RECORD_SYMBOL) is not None:
-            record = context.new_panic_record(panic_sites)
-            self.write(RECORD_SYMBOL, record.to_bytes(8, "little"), DEFAULT_STREAM)
-            context.call("cuStreamSynchronize", DEFAULT_STREAM)
+            record = context.new_panic_record(panic_sites).to_bytes(8, "little")
+            self.write(RECORD_SYMBOL, record, DEFAULT_STREAM)
+            context.call("cuStreamSynchronize", native_stream(DEFAULT_STREAM))
 
     def function(self, kernel: Kernel, entry: Entry) -> Function:
         return CudaFunction(self, kernel, entry)
 
     def write(self, symbol: str, data: bytes, stream: int) -> None:
-        # The driver stages pageable memory before it returns, so `data` need not outlive this.
         if data and (address := self._address_of(symbol)) is not None:
-            self.context.call("cuMemcpyHtoDAsync", address, data, len(data), stream)
+            self.context.call("cuMemcpyHtoDAsync", address, data, len(data), native_stream(stream))
 
     def _address_of(self, symbol: str) -> Any:
         try:
@@ -122,6 +129,7 @@ class CudaFunction(Function):
             self._handle, gx, gy, gz, bx, by, bz, shared, stream, parameters, 0
         )
         if status:
+            self._context.adopt_thread()
             self._context.run(self._launch_again, status, geometry, stream, parameters)
 
     def _launch_again(self, status: Any, geometry: Geometry, stream: Any, parameters: int) -> None:

@@ -1,7 +1,7 @@
 """One GPU's primary context: calls made within it, and what its errors mean.
 
 Each call makes the context current and then restores the thread's own, so any thread may call,
-and other libraries never see a change. A trap ends the context for the whole process, and every
+and other libraries stay on their devices. A trap ends the context for the whole process, and every
 later call fails with the same status; the panic records, in host memory, say why.
 """
 
@@ -9,9 +9,10 @@ from __future__ import annotations
 
 import atexit
 import ctypes
+import os
 import sys
 from collections.abc import Callable, Sequence
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 from typing import Any, TypeVar
 
 from oxidec.bundle.manifest import PanicSite
@@ -24,6 +25,7 @@ T = TypeVar("T")
 _FAULTS = frozenset(
     (
         "ASSERT",
+        "CONTAINED",
         "HARDWARE_STACK_ERROR",
         "ILLEGAL_ADDRESS",
         "ILLEGAL_INSTRUCTION",
@@ -32,6 +34,7 @@ _FAULTS = frozenset(
         "LAUNCH_FAILED",
         "LAUNCH_TIMEOUT",
         "MISALIGNED_ADDRESS",
+        "TENSOR_MEMORY_LEAK",
     )
 )
 
@@ -42,7 +45,7 @@ class PrimaryContext:
         self._handle = checked("cuDevicePrimaryCtxRetain", device)
         self._records: list[tuple[int, Sequence[PanicSite]]] = []
         self._ended_by: KernelPanic | None = None
-        atexit.register(self._report_unseen_panic)
+        atexit.register(self._report_unseen_panic, os.getpid())
 
     def call(self, name: str, *arguments: Any) -> Any:
         return self.run(checked, name, *arguments)
@@ -58,11 +61,25 @@ class PrimaryContext:
             raise self.explain(failure) from None
 
     def release(self, name: str, *arguments: Any) -> None:
-        """A call from a destructor, which can neither raise nor use up the news of a panic."""
-        with suppress(Exception):
+        """A call from a destructor, which can neither raise nor use up the news of a panic.
+
+        It may come while a library captures a graph. Unless this thread's capture mode is relaxed,
+        the driver would then refuse to free memory, and end the capture.
+        """
+        with suppress(Exception), ExitStack() as undo:
+            api = driver()
             checked("cuCtxPushCurrent", self._handle)
-            getattr(driver(), name)(*arguments)
-            driver().cuCtxPopCurrent()
+            undo.callback(api.cuCtxPopCurrent)
+            relaxed = api.CUstreamCaptureMode.CU_STREAM_CAPTURE_MODE_RELAXED
+            mode = checked("cuThreadExchangeStreamCaptureMode", relaxed)
+            undo.callback(api.cuThreadExchangeStreamCaptureMode, mode)
+            getattr(api, name)(*arguments)
+
+    def adopt_thread(self) -> None:
+        """Leaves GPU 0's context current on a thread that has none, as CUDA's runtime would."""
+        with suppress(DriverFailure):
+            if self.place == "cuda:0" and not int(checked("cuCtxGetCurrent")):
+                checked("cuCtxSetCurrent", self._handle)
 
     def new_panic_record(self, sites: Sequence[PanicSite]) -> int:
         """Returns its address on the device. It is mapped host memory, which outlives a trap."""
@@ -93,9 +110,10 @@ class PrimaryContext:
                 return panic
         return None
 
-    def _report_unseen_panic(self) -> None:
-        """If another library's synchronisation met the trap, the user has seen no message."""
-        if self._ended_by is None and (panic := self._recorded_panic()):
+    def _report_unseen_panic(self, process: int) -> None:
+        """If another library's synchronisation met the trap, the user has seen no message.
+        A forked child does not own the records."""
+        if process == os.getpid() and self._ended_by is None and (panic := self._recorded_panic()):
             print(f"oxidec: a kernel panicked on {self.place} at {panic}", file=sys.stderr)
 
 

@@ -6,7 +6,6 @@ import gc
 import threading
 from collections import deque
 from collections.abc import Callable
-from functools import lru_cache
 from typing import Any
 
 from oxidec.bundle.archive import Bundle
@@ -14,7 +13,7 @@ from oxidec.bundle.compiled import Compiled
 from oxidec.bundle.manifest import Instance, Kernel, capability_of, runs_on
 from oxidec.runtime.cuda.code import CudaCode
 from oxidec.runtime.cuda.context import PrimaryContext, Resource
-from oxidec.runtime.cuda.driver import DriverFailure, checked, driver
+from oxidec.runtime.cuda.driver import DriverFailure, checked, driver, native_stream
 from oxidec.runtime.device import Built, Code, Device, Limits
 from oxidec.runtime.errors import DeviceError, OutOfMemory
 
@@ -22,13 +21,9 @@ _NAME_BYTES = 256
 _HOPPER = (9, 0)
 
 
-@lru_cache(maxsize=256)
-def _native_stream(handle: int) -> Any:
-    return driver().CUstream(handle)
-
-
 class CudaDevice(Device):
     capability: tuple[int, int]
+    native_stream = staticmethod(native_stream)
 
     def __init__(self, ordinal: int) -> None:
         self.place = f"cuda:{ordinal}"
@@ -51,6 +46,8 @@ class CudaDevice(Device):
         self.context = PrimaryContext(self._device, self.place)
         self._retained: deque[tuple[Resource, object]] = deque()
         self._reaping = threading.Lock()
+        self._capturing = threading.RLock()
+        """Waiting for the whole context is an error while any of its streams is captured."""
 
     def attribute(self, name: str) -> int:
         attribute = getattr(driver().CUdevice_attribute, f"CU_DEVICE_ATTRIBUTE_{name}")
@@ -92,46 +89,51 @@ class CudaDevice(Device):
         call = self.context.call
         stream, _owner = self.new_stream()
         mode = driver().CUstreamCaptureMode.CU_STREAM_CAPTURE_MODE_RELAXED
-        call("cuStreamBeginCapture", stream, mode)
-        try:
-            issue(stream)
-        finally:
-            graph = Resource(self.context, call("cuStreamEndCapture", stream), "cuGraphDestroy")
+        with self._capturing:
+            call("cuStreamBeginCapture", stream, mode)
+            try:
+                issue(stream)
+            finally:
+                graph = Resource(self.context, call("cuStreamEndCapture", stream), "cuGraphDestroy")
         handle = call("cuGraphInstantiate", graph.handle, 0)
         executable = Resource(self.context, handle, "cuGraphExecDestroy")
-        return lambda target: call("cuGraphLaunch", executable.handle, target)
+        return lambda target: call("cuGraphLaunch", executable.handle, native_stream(target))
 
     def copy(self, destination: int, source: int, size: int, stream: int) -> None:
-        self.context.call("cuMemcpyAsync", destination, source, size, stream)
+        self.context.call("cuMemcpyAsync", destination, source, size, native_stream(stream))
 
     def zero(self, address: int, size: int, stream: int) -> None:
-        self.context.call("cuMemsetD8Async", address, 0, size, stream)
+        self.context.call("cuMemsetD8Async", address, 0, size, native_stream(stream))
 
     def new_stream(self) -> tuple[int, object]:
         stream = self.context.call("cuStreamCreate", driver().CUstream_flags.CU_STREAM_NON_BLOCKING)
         return int(stream), Resource(self.context, stream, "cuStreamDestroy")
 
-    def native_stream(self, stream: int) -> Any:
-        return _native_stream(stream)
-
     def synchronize(self, stream: int | None) -> None:
         if stream is None:
-            self.context.call("cuCtxSynchronize")
+            with self._capturing:
+                self.context.call("cuCtxSynchronize")
         else:
-            self.context.call("cuStreamSynchronize", stream)
+            self.context.call("cuStreamSynchronize", native_stream(stream))
         self._reap()
 
     def drain(self) -> None:
-        self.context.release("cuCtxSynchronize")
+        # At exit, or after a fork, the thread that holds the lock may be gone.
+        is_held = self._capturing.acquire(timeout=1)
+        try:
+            self.context.release("cuCtxSynchronize")
+        finally:
+            if is_held:
+                self._capturing.release()
 
     def record(self, stream: int, *, timing: bool = False) -> Resource:
         flags = 0 if timing else driver().CUevent_flags.CU_EVENT_DISABLE_TIMING
         event = Resource(self.context, self.context.call("cuEventCreate", flags), "cuEventDestroy")
-        self.context.call("cuEventRecord", event.handle, stream)
+        self.context.call("cuEventRecord", event.handle, native_stream(stream))
         return event
 
     def wait(self, stream: int, marker: Resource) -> None:
-        self.context.call("cuStreamWaitEvent", stream, marker.handle, 0)
+        self.context.call("cuStreamWaitEvent", native_stream(stream), marker.handle, 0)
 
     def is_reached(self, marker: Resource, *, block: bool) -> bool:
         try:
@@ -146,7 +148,7 @@ class CudaDevice(Device):
         return float(self.context.call("cuEventElapsedTime", start.handle, end.handle))
 
     def retain(self, stream: int, owner: object) -> None:
-        if self.context.call("cuStreamIsCapturing", stream):
+        if self.context.call("cuStreamIsCapturing", native_stream(stream)):
             return  # Nothing runs yet, and a graph's user keeps its memory alive.
         self._retained.append((self.record(stream), owner))
         self._reap()

@@ -7,9 +7,10 @@ from __future__ import annotations
 
 import ctypes
 from collections.abc import Sequence
-from functools import cache
+from functools import cache, lru_cache
 from typing import Any
 
+from oxidec.runtime.device import LEGACY_STREAM
 from oxidec.runtime.errors import DeviceError
 
 _USE_THE_CPU = 'or use `Context("cpu")` or OXIDEC_DEVICE=cpu'
@@ -46,6 +47,11 @@ def driver() -> Any:
     return api
 
 
+@lru_cache(maxsize=256)
+def native_stream(handle: int) -> Any:
+    return driver().CUstream(handle or LEGACY_STREAM)
+
+
 def status_name(status: Any) -> str:
     return str(status.name).removeprefix("CUDA_ERROR_")
 
@@ -53,19 +59,29 @@ def status_name(status: Any) -> str:
 def failure(what: str, status: Any) -> DriverFailure:
     missing, text = driver().cuGetErrorString(status)
     reason = "unknown error" if missing else text.decode()
-    return DriverFailure(f"{what} failed: {reason} ({status.name})", status_name(status))
+    message = f"{what} failed: {reason} ({status.name})"
+    if status_name(status) == "NOT_INITIALIZED":
+        message += "; CUDA does not survive `fork`, so start workers with `spawn`"
+    return DriverFailure(message, status_name(status))
 
 
 def checked(name: str, *arguments: Any) -> Any:
     """Calls the driver, and returns what the call yields beside its status."""
-    status, *results = getattr(driver(), name)(*arguments)
+    call = getattr(driver(), name)
+    try:
+        status, *results = call(*arguments)
+    except RuntimeError as error:  # How cuda-bindings says that the driver lacks a function.
+        raise DeviceError(
+            f"the driver, for CUDA {version()}, is older than cuda-bindings ({error}); update it, "
+            f"or `pip install 'cuda-bindings=={version().partition('.')[0]}.*'`"
+        ) from None
     if status:
         raise failure(name, status)
     return results[0] if len(results) == 1 else results
 
 
 def version() -> str:
-    major, minor = divmod(checked("cuDriverGetVersion") // 10, 100)
+    major, minor = divmod(driver().cuDriverGetVersion()[1] // 10, 100)
     return f"{major}.{minor}"
 
 
