@@ -1,5 +1,6 @@
 """Matrix products on each unit, pipelined and not. On the CPU these run what `sm_80` gets."""
 
+import re
 from pathlib import Path
 
 import ml_dtypes
@@ -177,6 +178,15 @@ def test_producers_repeat_only_loads_that_nothing_overwrites(is_overwritten):
     if is_overwritten:
         p.store_tile(counter, p.each(mir.Add, count, constant(I32, 3)), [0])
     assert ("cp.async" in p.ptx(p.variant_for("sm_80"), "sm_80")) != is_overwritten
+
+
+@pytest.mark.parametrize(("columns", "guarded"), [(32, 1), (128, 0)])
+def test_spare_producers_do_not_copy_a_small_tile_again(columns, guarded):
+    """Tiles of 16 x 32 have 64 pieces, and 128 producers."""
+    a, b, c = (laid_out(np.zeros((512, 512), np.float16)) for _ in range(3))
+    program, _ = product(c, a, b, (16384 // columns, columns, 16), "f16")
+    text = program.ptx(program.variant_for("sm_80"), "sm_80")
+    assert len(re.findall(r"@%p\d+ cp.async.cg", text)) == guarded
 
 
 def check_attention(place, sizes, rows, keys, is_causal):

@@ -76,8 +76,8 @@ class EmulatedMachine(Machine):
         name = f"mma.{'.'.join(formats)}"
         return self._call(name, operands, returns, partial(_multiply, formats=formats))
 
-    def start_copy(self, destination: Address, source: Address, guard: Value) -> None:
-        self.write(destination, self.read(source, [constant(I64, 0)] * 2, guard))
+    def start_copy(self, target: Address, source: Address, is_inside: Value, guard: Value) -> None:
+        self.write(target, self.read(source, [constant(I64, 0)] * 2, is_inside), guard)
 
     def arrive_after_copies(self, barrier: Address) -> None:
         self.arrive(barrier, TRUE)

@@ -162,8 +162,8 @@ class Machine(ScalarBuilder, ABC):
         """`mma.sync` of shape m16n8: four words of the left, two of the right and four sums."""
 
     @abstractmethod
-    def start_copy(self, destination: Address, source: Address, guard: Value) -> None:
-        """`cp.async` of 16 bytes, which are zeros unless `guard` holds."""
+    def start_copy(self, target: Address, source: Address, is_inside: Value, guard: Value) -> None:
+        """`cp.async` of 16 bytes, which are zeros unless the source `is_inside`."""
 
     @abstractmethod
     def arrive_after_copies(self, barrier: Address) -> None: ...

@@ -128,11 +128,11 @@ class PtxMachine(Machine):
         factors = f"{a.vector(operands[:4])}, {a.vector(operands[4:6])}"
         return self.run(a, f"{name} {sums}, {factors}, {sums};", convergent=True)
 
-    def start_copy(self, destination: Address, source: Address, guard: Value) -> None:
+    def start_copy(self, target: Address, source: Address, is_inside: Value, guard: Value) -> None:
         a = Assembly()
-        size = a.take(self.select(guard, word(16), word(0)))
-        ends = f"{a.address(destination)}, {a.address(source)}"
-        self.run(a, f"cp.async.cg.shared.global {ends}, 16, {size};")
+        size = a.take(self.select(is_inside, word(16), word(0)))
+        ends = f"{a.address(target)}, {a.address(source)}"
+        self.run(a, f"{a.guard(guard)}cp.async.cg.shared.global {ends}, 16, {size};")
 
     def arrive_after_copies(self, barrier: Address) -> None:
         a = Assembly()

@@ -17,7 +17,7 @@ from oxidec.tile.assumptions import Assumptions
 from oxidec.tile.emit.machine import Address, Machine
 from oxidec.tile.emit.ptx import HopperMachine
 from oxidec.tile.emit.scalars import Variable, word
-from oxidec.tile.layout import VECTOR_BYTES, coalesced, log2
+from oxidec.tile.layout import VECTOR_BYTES, coalesced, copy_mask, log2
 from oxidec.tile.mma.operands import Staged
 from oxidec.tile.mma.plan import Product
 from oxidec.tile.pipeline import boxes
@@ -95,8 +95,9 @@ class Rings:
         width = VECTOR_BYTES // element.size
         layout = coalesced(order[log2(width) :], 1, log2(m.team.size))
         address = shared.addresses(m, Staged(buffer, element, feed.placement).as_tile(), layout)
+        is_writer = m.is_first_copy(copy_mask(layout))
         for piece in view_pieces(m, fetch, layout, assumptions):
-            m.start_copy(address(piece.offsets[0]), piece.address, piece.guard)
+            m.start_copy(address(piece.offsets[0]), piece.address, piece.guard, is_writer)
         m.arrive_after_copies(full)
 
     def _fetch_boxes(self, fetch: Fetch, buffer: Value, full: Address) -> Sequence[Value]:
