@@ -19,7 +19,7 @@ from oxidec.borrowck.regions.liveness import Liveness, drop_rank
 from oxidec.borrowck.regions.values import PointSet, RegionValues, set_of
 from oxidec.mir import body as mir
 from oxidec.support.node import Node
-from oxidec.typeck.ty import Pointer, RawPtr, Term
+from oxidec.typeck.ty import Int, Pointer, RawPtr, Term
 
 _READS = frozenset(["copy", "shared", "raw", "discriminant", "length"])
 _NO_TOUCH = frozenset(["live", "inspect", "mention", "fake"])
@@ -41,7 +41,7 @@ class Conflict(Node):
     loan: Loan
     access: Access
     is_at_exit: bool
-    """Whether the loan outlives the body, though what it borrows does not."""
+    """Whether the loan is in force where the body is left, though what it borrows ends there."""
 
 
 class _Activation(Access):
@@ -59,12 +59,24 @@ class _Threats(Node):
 
 
 def gather_loans(facts: BodyFacts, regions: dict[int, Term]) -> list[Loan]:
+    """In the order of a depth-first walk, since rustc blames the first that conflicts."""
     loans = []
     for access in facts.accesses:
         if access.kind in BORROWS and _needs_loan(facts.body, access.place):
             activation = facts.consumer_of(access.point) if access.kind == "two_phase" else None
             loans.append(Loan(access, regions[access.point], activation))
-    return loans
+    ranks = _preorder(facts.body)
+    return sorted(loans, key=lambda loan: ranks[facts.points.block_of(loan.borrow.point)])
+
+
+def _preorder(body: mir.Body) -> dict[int, int]:
+    ranks: dict[int, int] = {}
+    pending = [0]
+    while pending:
+        if (block := pending.pop()) not in ranks:
+            ranks[block] = len(ranks)
+            pending += body.blocks[block].terminator.successors()
+    return ranks
 
 
 def _needs_loan(body: mir.Body, place: mir.Place) -> bool:
@@ -105,9 +117,12 @@ class ConflictFinder:
             value = self._values.points_of(loan.region)
             accesses = list(self._conflicts_of(loan, value, threats))
             is_ended = any(each.kind in ("dead", "drop") for each in accesses)
-            if not is_ended and (late := self._unwinding_conflict(loan, value, threats)):
+            escapes, late = self._escapes(loan), None
+            if escapes or not is_ended:
+                late = self._unwinding_conflict(loan, value, threats)
+            if late and not is_ended:
                 accesses.append(late)
-            conflicts += [Conflict(loan, each, self._escapes(loan)) for each in accesses]
+            conflicts += [Conflict(loan, each, escapes and bool(late)) for each in accesses]
         return sorted(conflicts, key=lambda each: (each.access.point, each.access.kind == "assign"))
 
     def _is_at_risk(self, loan: Loan, threats: _Threats) -> bool:
@@ -205,7 +220,10 @@ class ConflictFinder:
         runs = self._extent(loan.borrow.point, None, value.end, value, threats.kills)
         loops = set(self._points.loop_headers)
         exits = [
-            end - 1 for low, end in runs if low in loops or _may_leave(self._points.at(end - 1))
+            point
+            for low, end in runs
+            for point in range(low, end)
+            if point in loops or _may_leave(facts.body, self._points.at(point))
         ]
         if holder is not None:
             exits = [point for point in exits if self._liveness.survives(holder, point)]
@@ -239,10 +257,14 @@ class ConflictFinder:
                 pending += points.after(block_end - 1)
 
 
-def _may_leave(step: mir.Statement | mir.Terminator) -> bool:
-    """rustc checks arithmetic for overflow unless it optimises."""
+def _may_leave(body: mir.Body, step: mir.Statement | mir.Terminator) -> bool:
+    """rustc checks arithmetic for overflow unless it optimises, and even a constant index."""
+    if type(step) is mir.FakeRead:
+        return step.cause == "index"
     if type(step) is mir.Assign:
-        return type(step.value) is mir.BinaryOp and step.value.op in ("+", "-", "*", "<<", ">>")
+        value = step.value
+        is_checked = type(value) is mir.BinaryOp and value.op in ("+", "-", "*", "<<", ">>")
+        return is_checked and type(body.type_of(step.place)) is Int
     return isinstance(step, mir.Return | mir.Call | mir.Assert | mir.Drop)
 
 

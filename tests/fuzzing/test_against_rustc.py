@@ -16,3 +16,7 @@ def test_generated_borrows_get_rustcs_errors():
     outcome = compare_verdicts(range(150))
     assert outcome.differences == []
     assert 30 < outcome.rejected < 130
+
+
+def test_a_borrow_that_outlives_its_function_is_blamed_as_rustc_blames_it():
+    assert compare_verdicts([4032, 5605, 5972, 8453]).differences == []

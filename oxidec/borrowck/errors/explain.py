@@ -13,6 +13,7 @@ from oxidec.borrowck.points import covers
 from oxidec.borrowck.regions.constraints import Cause
 from oxidec.borrowck.regions.graph import RegionGraph
 from oxidec.borrowck.regions.liveness import Holder, Liveness, is_use
+from oxidec.borrowck.regions.terms import free_regions
 from oxidec.diagnostics.diagnostic import Diagnostic
 from oxidec.mir import body as mir
 from oxidec.support.node import Node
@@ -51,14 +52,21 @@ class Explainer:
         for region in regions:
             if region in graph.universal.index:
                 break
-            if graph.component(region).universals:
-                continue
             for holder in self._liveness.holders.get(region, ()):
                 is_live = covers(self._liveness.ranges_of(holder), point)
-                if is_live and (access := self._next_use(holder, point)):
+                if (
+                    is_live
+                    and self._is_traced(holder)
+                    and (access := self._next_use(holder, point))
+                ):
                     return LaterUse(access)
         bound = graph.upper_bound(start)
         return None if bound is None else Outlasts(bound, graph.blame(start, bound))
+
+    def _is_traced(self, holder: Holder) -> bool:
+        """rustc never blames the use of a local whose regions all outlive the body."""
+        regions = free_regions(self._liveness.types[holder.local])
+        return not all(self._graph.component(region).universals for region in regions)
 
     def _next_use(self, holder: Holder, start: int) -> Access | None:
         points = self.facts.points

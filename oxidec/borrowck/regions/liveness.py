@@ -57,6 +57,7 @@ def drop_rank(facts: BodyFacts, local: int) -> int:
 class Liveness:
     def __init__(self, facts: BodyFacts, types: dict[int, Ty], env: ParamEnv) -> None:
         self._facts = facts
+        self.types = types
         self.holders: dict[Term, list[Holder]] = {}
         self._ranges: dict[tuple[int, bool], Ranges] = {}
         for local, ty in types.items():
