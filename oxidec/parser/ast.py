@@ -859,6 +859,7 @@ class Variant(Node):
     shape: Shape
     fields: list[FieldDef]
     discriminant: AnonConst | None
+    vis: Visibility | None = None
     definition: Any = None
 
 

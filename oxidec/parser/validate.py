@@ -111,6 +111,11 @@ def _declaration(item: ast.Struct | ast.Enum | ast.Union | ast.Trait) -> Iterato
     yield from _defaults_trail(item.generics)
     if isinstance(item, ast.Union) and not item.fields:
         yield error(None, "a union needs at least one field", item.span)
+    for variant in item.variants if isinstance(item, ast.Enum) else ():
+        for written in (variant.vis, *(field.vis for field in variant.fields)):
+            if written is not None:
+                message = "a variant and its fields are always as visible as their enum"
+                yield error("E0449", message, written.span, "remove this")
     if isinstance(item, ast.Trait):
         if item.is_auto:
             yield unsupported("`auto` traits", item.ident.span)

@@ -206,7 +206,7 @@ class Collector:
                 last.has_semicolon = True
             macros = self.statements(statements, site, pending.output)
         self.depth = outer_depth
-        return macros
+        return macros if macros is site.macros else MacroScope(macros, start=site.macros)
 
     def _give_up(self, pending: _Call, outside: Outside | None) -> None:
         """Leaves a trace of a call that made nothing, so that no error follows from its absence."""

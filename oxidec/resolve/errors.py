@@ -87,6 +87,13 @@ def glob_hides_outer_name(ident: ast.Ident, binding: Binding, rival: Binding) ->
     return diagnostic.help(f"import the `{ident.name}` that you mean by name")
 
 
+def expansion_hides_macro(ident: ast.Ident, macro: Def, hidden: Def) -> Diagnostic:
+    diagnostic = error("E0659", f"`{ident.name}` is ambiguous", ident.span, "ambiguous name")
+    diagnostic.note("it could be this macro, which another macro defined", macro.span)
+    diagnostic.note("it could also be this earlier one", hidden.span)
+    return diagnostic.help("give one of them another name")
+
+
 # Definitions
 
 

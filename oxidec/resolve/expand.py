@@ -79,9 +79,23 @@ def resolve_macro(
         if res.unsupported is not None:
             return Outside(res.unsupported)
         if flavor_of(res) == flavor:
+            if path.as_ident and (hidden := _hidden_by_expansion(cx, res, site)):
+                cx.emit(errors.expansion_hides_macro(idents[0], res, hidden))
             return res
         cx.emit(errors.wrong_kind(None, flavor, flavor_of(res), path))
     return UNRESOLVED
+
+
+def _hidden_by_expansion(cx: CrateContext, macro: Def, site: Site) -> Def | None:
+    """A macro that a call defines may not hide another from code outside that call."""
+    before = site.macros.before_call_that_made(macro)
+    if before is None:
+        return None
+    standard = cx.names.prelude(macro.name, MACROS)
+    hidden = before.find(macro.name) or (standard.res if standard else None)
+    if type(hidden) is Def and hidden is not macro and flavor_of(hidden) == BANG:
+        return hidden
+    return None
 
 
 def _missing_macro(

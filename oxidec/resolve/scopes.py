@@ -70,6 +70,8 @@ class MacroScope(Node):
 
     parent: MacroScope | None = None
     macro: Def | None = None
+    start: MacroScope | None = None
+    """On the link that ends an expansion: the chain as it was before that expansion."""
 
     def find(self, name: str) -> Def | None:
         link: MacroScope | None = self
@@ -78,6 +80,18 @@ class MacroScope(Node):
                 return link.macro
             link = link.parent
         return None
+
+    def before_call_that_made(self, macro: Def) -> MacroScope | None:
+        """The chain as it was before the outermost finished call that defined `macro`, if any."""
+        starts: list[MacroScope] = []
+        link: MacroScope | None = self
+        while link is not None and link.macro is not macro:
+            if link.start is not None:
+                starts.append(link.start)
+            link = link.parent
+            while starts and starts[-1] is link:
+                starts.pop()
+        return starts[-1] if link and starts else None
 
     def names(self) -> Iterable[str]:
         link: MacroScope | None = self

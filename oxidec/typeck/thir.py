@@ -385,3 +385,5 @@ class Body(Node):
     """A closure's, with the bound and written regions from its annotations or expected bound."""
     elided_reborrows: Collection[Span] = ()
     """Where a shared reference `r` is copied, in place of the `&*r` that rustc's errors name."""
+    matched: tuple[Capture, ...] = ()
+    """What a closure only matches on, as in `let _ = x`. It is not captured, but needs a value."""

@@ -17,9 +17,11 @@ from oxidec.typeck.ty import FN_MUT, FN_ONCE, Closure, Ty, ref
 def make_closure(b: Builder, expr: thir.ClosureExpr) -> mir.Rvalue:
     assert type(expr.ty) is Closure
     head = expr.definition.span
-    captures = thir_body(expr.definition).captures
+    body = thir_body(expr.definition)
+    for matched in body.matched:
+        places.mention(b, "match", _captured_place(b, matched), matched.use_span)
     fields: list[mir.Operand] = []
-    for capture, ty in zip(captures, expr.ty.upvars.args, strict=True):
+    for capture, ty in zip(body.captures, expr.ty.upvars.args, strict=True):
         place = _captured_place(b, capture)
         value: mir.Rvalue
         if capture.mode == "value":

@@ -9,6 +9,7 @@ from collections.abc import Iterator
 
 from oxidec.mir.thir_walk import subpatterns
 from oxidec.typeck import thir
+from oxidec.typeck.ty import FnDef
 
 
 def extended_temporaries(value: thir.Expr, pattern: thir.Pat | None) -> Iterator[thir.Expr]:
@@ -42,7 +43,15 @@ def _extending_operands(expr: thir.Expr) -> list[thir.Expr]:
             return [then] if otherwise is None else [then, otherwise]
         case thir.Match(arms=arms, origin="match"):
             return [arm.body for arm in arms]
+        case thir.Call(callee=thir.FnItem(ty=FnDef() as callee), args=[_, values]):
+            return _format_operands(values) if callee.definition.lang == "format_args" else []
     return []
+
+
+def _format_operands(values: thir.Expr) -> list[thir.Expr]:
+    """`format_args!` keeps alive its list, and the arguments that it matches on to make that."""
+    inner = [expr for expr in _place_and_bases(values) if type(expr) is thir.Match]
+    return [values, *(expr.scrutinee for expr in inner)]
 
 
 def _is_implicit(borrow: thir.Borrow | thir.RawBorrow) -> bool:

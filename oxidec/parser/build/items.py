@@ -166,9 +166,7 @@ def enum_item(
     return ast.Enum(span, [], None, ident, _generics(ident.span, params, where), variants)
 
 
-@reports
 def tuple_variant(
-    sink: DiagnosticSink,
     span: Span,
     attrs: Attrs,
     vis: ast.Visibility | None,
@@ -176,14 +174,12 @@ def tuple_variant(
     fields: list[ast.FieldDef] | None,
     discriminant: ast.AnonConst | None,
 ) -> ast.Variant:
-    variant = named_variant(sink, span, attrs, vis, ident, fields or [], discriminant)
+    variant = named_variant(span, attrs, vis, ident, fields or [], discriminant)
     variant.shape = "unit" if fields is None else "tuple"
     return variant
 
 
-@reports
 def named_variant(
-    sink: DiagnosticSink,
     span: Span,
     attrs: Attrs,
     vis: ast.Visibility | None,
@@ -191,11 +187,7 @@ def named_variant(
     fields: list[ast.FieldDef],
     discriminant: ast.AnonConst | None,
 ) -> ast.Variant:
-    for written in (vis, *(field.vis for field in fields)):
-        if written is not None:
-            message = "a variant and its fields are always as visible as their enum"
-            sink.emit(error("E0449", message, written.span, "remove this"))
-    return ast.Variant(span, attrs or [], ident, "named", fields, discriminant)
+    return ast.Variant(span, attrs or [], ident, "named", fields, discriminant, vis)
 
 
 # Constants and aliases

@@ -30,15 +30,17 @@ from oxidec.typeck.ty import (
 
 
 def analyze_closures(fcx: FnCtxt) -> None:
-    captured: dict[object, list[Use]] = {}
+    finders: dict[object, UseFinder] = {}
     for definition, closure in fcx.closures.items():
-        finder = UseFinder(fcx, closure.mentioned, captured)
+        finder = finders[definition] = UseFinder(fcx, closure.mentioned, finders)
         if closure.mentioned:
             finder.consume(fcx.bodies[definition].value)
         uses = [_restrict_precision(use) for use in finder.uses]
         fcx.unify(closure.ty.kind, _kind_of(uses))
-        captured[definition] = _merge([_fit_to_closure(fcx, use, closure.is_move) for use in uses])
-        _record(fcx, definition, closure, captured[definition])
+        finder.uses = _merge([_fit_to_closure(fcx, use, closure.is_move) for use in uses])
+        _record(fcx, definition, closure, finder.uses)
+        matched = (_capture(fcx, _restrict_precision(use)) for use in finder.matched)
+        fcx.bodies[definition].matched = tuple(matched)
 
 
 def _record(fcx: FnCtxt, definition: Def, closure: PendingClosure, captures: list[Use]) -> None:

@@ -48,12 +48,14 @@ class Use(Node):
 class UseFinder:
     """Gathers, in order, the uses of the variables in `wanted`."""
 
-    def __init__(self, fcx: FnCtxt, wanted: Iterable[Local], captured: dict[object, list[Use]]):
+    def __init__(self, fcx: FnCtxt, wanted: Iterable[Local], inner: dict[object, UseFinder]):
         self.fcx = fcx
         self.wanted = set(wanted)
-        self.captured = captured
-        """What each closure that has been analysed captures."""
+        self.inner = inner
+        """Of each closure that has been analysed, whose `uses` are by then its captures."""
         self.uses: list[Use] = []
+        self.matched: list[Use] = []
+        """The scrutinees that no pattern looks into."""
 
     def consume(self, expr: thir.Expr | thir.LetStmt) -> None:
         match expr:
@@ -81,7 +83,7 @@ class UseFinder:
             case thir.Block():
                 self._consume_all((*expr.statements, expr.tail))
             case thir.ClosureExpr():
-                self._inherit(self.captured[expr.definition])
+                self._inherit(self.inner[expr.definition])
             case _:
                 self._consume_all(subexpressions(expr))
 
@@ -117,8 +119,9 @@ class UseFinder:
         if place is not None:
             self.uses.append(Use(place, Mode.MUTABLE if mutable else Mode.SHARED, span))
 
-    def _inherit(self, captures: list[Use]) -> None:
-        for capture in captures:
+    def _inherit(self, closure: UseFinder) -> None:
+        self.matched += [use for use in closure.matched if use.place.variable in self.wanted]
+        for capture in closure.uses:
             if capture.place.variable not in self.wanted:
                 continue
             if capture.mode is Mode.VALUE:
@@ -140,10 +143,13 @@ class UseFinder:
     def _destructure(self, scrutinee: thir.Expr | None, patterns: list[thir.Pat]) -> None:
         place = self._place(scrutinee) if scrutinee else None
         if scrutinee is not None and place is not None:
+            before = len(self.uses)
             if not patterns:
                 self._borrow(place, False, scrutinee.span)
             for pattern in patterns:
                 self._match(place, pattern, scrutinee.span)
+            if len(self.uses) == before:
+                self.matched.append(Use(place, Mode.SHARED, scrutinee.span))
 
     def _match(self, place: Place, pattern: thir.Pat, span: Span) -> None:
         resolve = self.fcx.resolve

@@ -62,6 +62,7 @@ pub struct Arguments<'a> {
 
 impl<'a> Arguments<'a> {
     #[inline]
+    #[lang = "format_args"]
     pub const fn new(template: &'static str, list: &'a dyn List) -> Self { Self { template, list } }
 
     pub fn as_str(&self) -> Option<&'static str> { if self.template.contains(['{', '}']) { None } else { Some(self.template) } }
