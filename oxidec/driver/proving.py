@@ -68,15 +68,21 @@ def check_kernels(
 ) -> bool:
     """Says whether all that need a proof have one. The program must have been optimised."""
     assert program.module is not None
+    strays: dict[ops.Function, Op] = {}
     if functions_with(program, "needs_proof"):
         from oxidec.simt.proof.arrays import place_arrays
 
-        place_arrays(program.module, partial(_variable_at, program))
+        strays = place_arrays(program.module, partial(_variable_at, program))
     errors_before = session.sink.error_count
     for kernel in kernels:
         if not kernel.instance.kernel.is_tile:
             session.enter("looking for races", kernel.instance.kernel.definition.span)
-            for problem in _problems(session, program, kernel, warns):
+            problems = list(_problems(session, program, kernel, warns))
+            if kernel.entry in strays and not problems:
+                from oxidec.simt.proof.errors import array_of_several_calls
+
+                problems = [array_of_several_calls(strays[kernel.entry])]
+            for problem in problems:
                 session.sink.emit(kernel.instance.noted_in(problem))
     return session.sink.error_count == errors_before
 

@@ -22,6 +22,12 @@ fn mirrored(value: u32) -> u32 {{
     let i = thread::index_1d().get();
     out[i] = mirrored(i as u32) * 1000 + mirrored(i as u32 + 1);
 }}
+#[inline(never)]
+fn call(f: fn(u32) -> u32, value: u32) -> u32 {{ f(value) }}
+{HEAD} pub fn twice_by_pointer(mut out: DisjointSlice<u32>) {{
+    let i = thread::index_1d().get();
+    out[i] = call(mirrored, i as u32) * 1000 + call(mirrored, i as u32 + 1);
+}}
 {HEAD} pub fn spread<const STEP: usize>(mut out: DisjointSlice<u32>) {{
     out[thread::index_1d().get() * STEP] = 7;
 }}
@@ -52,9 +58,10 @@ def launched(kernel, device, length=64, **settings):
     return out.to_host(stream).tolist()
 
 
-def test_each_call_of_a_helper_has_its_own_array(kernels, device):
+@pytest.mark.parametrize("name", ["twice", "twice_by_pointer"])
+def test_each_call_of_a_helper_has_its_own_array(kernels, device, name):
     expected = [(63 - t) * 1000 + 64 - t for t in range(64)]
-    assert launched(kernels.twice, device, grid=1) == expected
+    assert launched(getattr(kernels, name), device, grid=1) == expected
 
 
 def test_a_store_that_only_another_thread_reads_is_kept(kernels, device):

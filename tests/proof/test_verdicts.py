@@ -101,6 +101,8 @@ PROVED = {
     "a private loop first": "for j in 0..data[i] { a[t] += j } sync(); out[i] = a[0];",
     "a lane a warp": "let v = warp::shuffle_xor(1, 1); if warp::lane_id() == 0 { a[t / 32] = v }",
     "unrelated recursion": "a[t] = fib(n);",
+    "unrelated recursion by pointer": """#[derive(Clone, Copy)] struct Knot(fn(Knot));
+        fn tie(knot: Knot) { (knot.0)(knot) } a[t] = 1; tie(Knot(tie));""",
     "unrelated unsafe": "a[t] = unsafe { *data.get_unchecked(i) };",
     "unrelated assembly": 'unsafe { ptx_asm!("mov.u32 %0, %%clock;", out("=r") a[t]) };',
 }
@@ -190,6 +192,17 @@ REFUSED = {
     "cluster barrier": (PARTS, "if t == 0 { cuda_device::cluster::cluster_sync() }"),
     "recursion": (DOUBT, "fill(&mut a[..], t);"),
     "recursive barrier": (DOUBT, "wait_for(t as u32);"),
+    "recursive cluster barrier": (
+        DOUBT,
+        "fn f(n: u32) { if n > 99 { cuda_device::cluster::cluster_sync(); f(n / 2); f(n / 3) } }"
+        "f(data[i]);",
+    ),
+    "pointers to an array's maker": (
+        DOUBT,
+        """fn other() -> shared::Array<u32, 64> { shared::array() }
+        let makers = [scratch as fn() -> _, other]; let k = (n as usize).min(0);
+        let (mut x, mut y) = (makers[k](), makers[k]()); x[t] = 1; y[63 - t] = 2;""",
+    ),
     "function pointer": (DOUBT, "let f = [wait as fn(), nothing]; f[t % 2]();"),
     "two live handles": (DOUBT, "for _ in 0..n { let x = scratch(); c = a; a = x; c[t] = a[t]; }"),
     "barrier in a helper": (PARTS, "if t > 0 { wait() }"),

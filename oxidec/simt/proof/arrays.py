@@ -20,15 +20,18 @@ if TYPE_CHECKING:
     from oxidec.simt.proof.shape import Shape
 
 _LARGEST_FLATTENED = 50_000
+_MOST_ROUNDS = 16
+"""A function that is passed a pointer to itself brings a new direct call in every round."""
 
 
 def flatten(kernel: gpu.Kernel) -> None:
     """Inlines all that it can, whatever the user has asked."""
     module = Module()
     module.symbols[kernel.name] = kernel
-    while (
-        _inline(kernel, lambda callee: True) | _unmark_locals(kernel) | expand_table_reads(kernel)
-    ):
+    for _ in range(_MOST_ROUNDS):
+        is_inlined = _inline(kernel, lambda callee: True)
+        if not is_inlined | _unmark_locals(kernel) | expand_table_reads(kernel):
+            break
         optimize(module)
 
 
@@ -59,19 +62,36 @@ def _inline(function: mir.Function, is_wanted: Callable[[mir.Function], bool]) -
     return changed
 
 
-def place_arrays(module: Module, variable_at: Callable[[Op], str | None]) -> None:
-    """Where a call cannot be inlined its kernel has no proof, so what happens there is moot."""
-    graph = CallGraph(symbol for symbol in module.symbols.values() if symbol.is_root())
+def _arrays_in_callees(root: mir.Function) -> Iterator[Op]:
+    callees = (function for function in CallGraph([root]).functions() if function is not root)
+    return (op for each in callees for op in each.body.ops() if isinstance(op, gpu.SharedArray))
+
+
+def _inline_holders(root: mir.Function) -> bool:
+    """Failing those, all other calls: that may turn a function pointer into a direct call."""
     holders: set[mir.Function] = set()
-    for function in graph.functions():
+    for function in CallGraph([root]).functions():
         if any(
             isinstance(op, gpu.SharedArray) or (isinstance(op, mir.Call) and op.callee in holders)
             for op in function.body.ops()
         ):
             holders.add(function)
-    roots = [function for function in graph.functions() if function.is_root()]
-    if sum(_inline(root, holders.__contains__) for root in roots if root in holders):
+    if holders <= {root}:
+        return False
+    return _inline(root, holders.__contains__) or _inline(root, lambda callee: True)
+
+
+def place_arrays(module: Module, variable_at: Callable[[Op], str | None]) -> dict[mir.Function, Op]:
+    """Gives, for each function where that fails, an array that several calls might share.
+
+    The proof has inlined a lowering of its own, and holds only if this one comes out alike.
+    """
+    roots = [function for function in module.all(mir.Function) if function.is_root()]
+    for _ in range(_MOST_ROUNDS):
+        if not sum(map(_inline_holders, roots)):
+            break
         optimize(module)
+    strays = {root: array for root in roots for array in _arrays_in_callees(root)}
     for function in module.all(mir.Function):
         for op in function.body.ops():
             if isinstance(op, gpu.SharedArray):
@@ -82,6 +102,7 @@ def place_arrays(module: Module, variable_at: Callable[[Op], str | None]) -> Non
                     [mir.FunctionBuilder.before(op).value(mir.AddressOf(module.add(array)))]
                 )
     remove_dead_symbols(module)
+    return strays
 
 
 def doubled_arrays(memory: Memory, shape: Shape) -> Iterator[Diagnostic]:

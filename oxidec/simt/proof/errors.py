@@ -194,6 +194,13 @@ def two_live_handles(array: Op) -> Diagnostic:
     )
 
 
+def array_of_several_calls(array: Op) -> Diagnostic:
+    message = "this call of `shared::array` could give two live handles to one array"
+    return error(UNPROVED, message, _span(array), "its function cannot be inlined").help(
+        "call that function by its name, or call `shared::array` in the kernel"
+    )
+
+
 def _span(op: Op) -> Span:
     return user_span(op.location)
 

@@ -22,11 +22,11 @@ from oxidec.pliron_like.core.values import Constant, Value
 from oxidec.pliron_like.dialects import gpu, mir
 from oxidec.simt.proof import errors
 from oxidec.simt.proof.subject import FOREIGN, Root, Subject
+from oxidec.simt.proof.touches import is_barrier
 
 _BASE_BITS = 80
 HIGHEST_ADDRESS = 2**110
 _MAY_DO_ANYTHING = r"\[|\b(bar|barrier|exit|ret|call)\b"
-_NEEDS_THE_PROOF = (gpu.Barrier, gpu.SharedArray, gpu.Proved)
 
 
 class Memory:
@@ -162,7 +162,8 @@ def _hides_something(call: mir.Call | mir.CallIndirect, memory: Memory) -> bool:
     graph = CallGraph([call.callee if isinstance(call, mir.Call) else kernel])
     proves_slices = any(isinstance(root, int) for root in memory.proved)
     return any(
-        isinstance(op, _NEEDS_THE_PROOF)
+        isinstance(op, (gpu.SharedArray, gpu.Proved))
+        or is_barrier(op)
         or _is_opaque_assembly(op)
         or (proves_slices and isinstance(op, gpu.Unchecked))
         for function in graph.functions()

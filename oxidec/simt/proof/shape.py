@@ -9,14 +9,7 @@ from oxidec.pliron_like.core.values import BlockArgument, Value
 from oxidec.pliron_like.dialects import cf, gpu
 from oxidec.pliron_like.passes.promote_slots import op_of
 from oxidec.simt.proof.memory import Memory
-from oxidec.simt.proof.touches import touches
-
-
-def is_barrier(op: Op) -> bool:
-    """Whether it waits for the whole block. A cluster's is not trusted to order anything."""
-    if isinstance(op, gpu.Instruction):
-        return op.spec.ptx.startswith("barrier.cluster")
-    return isinstance(op, gpu.Barrier)
+from oxidec.simt.proof.touches import is_barrier, touches
 
 
 class Shape:

@@ -1,10 +1,10 @@
-"""The bytes that an op reads and writes."""
+"""The bytes that an op reads and writes, and whether it is a barrier."""
 
 from __future__ import annotations
 
 from oxidec.pliron_like.core.ir import Op
 from oxidec.pliron_like.core.values import Value
-from oxidec.pliron_like.dialects import mir
+from oxidec.pliron_like.dialects import gpu, mir
 from oxidec.support.node import Node
 
 
@@ -14,6 +14,13 @@ class Touch(Node):
     address: Value
     size: Value | int
     writes: bool
+
+
+def is_barrier(op: Op) -> bool:
+    """Whether it waits for the whole block. A cluster's is not trusted to order anything."""
+    if isinstance(op, gpu.Instruction):
+        return op.spec.ptx.startswith("barrier.cluster")
+    return isinstance(op, gpu.Barrier)
 
 
 def touches(op: Op) -> list[Touch]:

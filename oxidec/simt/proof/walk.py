@@ -30,9 +30,9 @@ from oxidec.simt.proof.paths import (
     merge,
     select_values,
 )
-from oxidec.simt.proof.shape import Shape, is_barrier
+from oxidec.simt.proof.shape import Shape
 from oxidec.simt.proof.terms import PRIVATE, Terms, shifted
-from oxidec.simt.proof.touches import touches
+from oxidec.simt.proof.touches import is_barrier, touches
 
 _MOST_ITERATIONS = 33
 _MOST_OPEN_ITERATIONS = 2
