@@ -8,6 +8,7 @@ import math
 import os
 import threading
 from collections.abc import Sequence
+from contextlib import suppress
 from functools import cache
 from typing import Any
 
@@ -25,8 +26,8 @@ _WORK_SYMBOL = "native.work"
 _PANIC_RECORD_BYTES = 4096
 _RECURSION_ROOM = {True: 256 * 1024, False: 8 * 1024 * 1024}
 """For each stack, by whether every thread has one."""
-_RESIDENT_THREADS = 16_384
-"""A grid this small runs as one team if it spins, since on a GPU all of it would be resident."""
+_RESIDENT_THREADS, _RESIDENT_BLOCKS = 160 * 2048, 160 * 32
+"""More than any GPU runs at once, and so more than a correct kernel can wait for."""
 _CLAIMS_PER_WORKER = 16
 _BRIEF_THREADS = 32_768
 """With no loops, this many threads take less time than starting a worker would."""
@@ -88,20 +89,22 @@ class LoadedModule:
         blocks, threads = math.prod(grid), math.prod(grid) * math.prod(block)
         if not threads:
             return None
-        is_one_team = kernel.syncs_grid or (kernel.spins and threads <= _RESIDENT_THREADS)
         is_brief = threads <= _BRIEF_THREADS and not (kernel.has_loops or kernel.is_recursive)
         is_sanitized = self._facts.granule_shift is not None
-        count = 1 if is_one_team or is_brief or is_sanitized else min(blocks, _core_count())
+        count = 1 if kernel.syncs_grid or is_brief or is_sanitized else min(blocks, _core_count())
+        resident = min(_RESIDENT_THREADS // math.prod(block), _RESIDENT_BLOCKS)
+        room = min(blocks, -(-resident // count)) if kernel.spins else 1
         workers = [arena.structs(Worker) for _ in range(count)]
         for worker in workers:
             worker.launch, worker.arguments, worker.dynamic_bytes = launch, params, shared_bytes
             worker.grid_x, worker.grid_y, worker.grid_z = grid
             worker.block_x, worker.block_y, worker.block_z = block
             worker.fibres_per_block = math.prod(block) if kernel.has_fibres else 1
-            worker.team_blocks = blocks if is_one_team else 1
+            worker.team_blocks = blocks if kernel.syncs_grid else 1
+            worker.slot_count = max(room, worker.team_blocks)
             share = 1 if kernel.spins else blocks // (count * _CLAIMS_PER_WORKER)
             worker.blocks_per_claim = max(share, worker.team_blocks)
-            self._equip(worker, kernel, arena)
+            self._equip_within_memory(worker, kernel, arena)
         report = Report(self._facts, kernel.name, grid, block)
         if is_sanitized:
             statics = self._symbols[image.EXPORT_PREFIX + image.STATICS_TABLE]
@@ -118,12 +121,21 @@ class LoadedModule:
         arena.release()
         return outcome
 
+    def _equip_within_memory(self, worker: Worker, kernel: image.KernelFacts, arena: Arena) -> None:
+        """Room to grow is only address space, but a system may ration even that."""
+        while worker.slot_count > worker.team_blocks:
+            with suppress(MemoryError):
+                self._equip(worker, kernel, arena)
+                return
+            worker.slot_count = max(worker.slot_count // 8, worker.team_blocks)
+        self._equip(worker, kernel, arena)
+
     def _equip(self, worker: Worker, kernel: image.KernelFacts, arena: Arena) -> None:
-        fibres = worker.team_blocks * worker.fibres_per_block
-        warps = worker.team_blocks * -(-worker.fibres_per_block // LANES)
+        fibres = worker.slot_count * worker.fibres_per_block
+        warps = worker.slot_count * -(-worker.fibres_per_block // LANES)
         worker.entry = self._symbols[kernel.symbol]
         worker.threads = arena.structs(Thread, fibres)
-        worker.blocks = arena.structs(Block, worker.team_blocks)
+        worker.blocks = arena.structs(Block, worker.slot_count)
         worker.warps = arena.structs(Warp, warps)
         worker.ready, worker.yielded = arena.structs(Queue), arena.structs(Queue)
         worker.grid = arena.structs(Barrier)
@@ -138,7 +150,7 @@ class LoadedModule:
         worker.table_memory = worker.stacks + stacks
         shared = self._facts.dynamic_shared_at + worker.dynamic_bytes
         worker.shared_stride = _round_up(shared + 1, image.SHARED_ALIGN)
-        worker.shared_memory = arena.scratch(worker.team_blocks * worker.shared_stride)
+        worker.shared_memory = arena.scratch(worker.slot_count * worker.shared_stride)
 
     def _run_apart(self, launch: Launch, workers: list[Worker], arena: Arena) -> None:
         """This thread only waits, so that it can take a Ctrl-C and stop the others."""

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from oxidec.cpu.context import Sites, call_native, context
 from oxidec.cpu.native import sanitizer
-from oxidec.cpu.native.state import ATOMIC, READ, WRITE
+from oxidec.cpu.native.state import ATOMIC, BLOCK_SCOPE, READ, WRITE
 from oxidec.pliron_like.core.ir import Op
 from oxidec.pliron_like.core.types import I64
 from oxidec.pliron_like.core.values import Constant, Value, constant
@@ -33,7 +33,7 @@ def instrument(function: mir.Function, sites: Sites) -> int:
             details = [sites.add(op.location), constant(I64, action), origin, address, size]
             call_native(b, sanitizer.check_access, context(b), *details)
         if isinstance(op, (mir.Atomic, mir.Fence)) and op.ordering not in ("relaxed", "acquire"):
-            call_native(b, sanitizer.release, context(b))
+            call_native(b, sanitizer.release, context(b), constant(I64, op.scope != "block"))
         if any(action & ATOMIC and action & READ for action, _, _, _ in _accesses(op)):
             call_native(b, sanitizer.acquire, context(b))
     return max(granule, 1)
@@ -47,7 +47,8 @@ def _accesses(op: Op) -> list[tuple[int, Value, Value, int]]:
     if isinstance(op, mir.Atomic):
         action = {mir.AtomicLoad: READ, mir.AtomicStore: WRITE}.get(type(op), READ | WRITE)
         size = (op.results or op.operands[1:])[0].type.size
-        return [(action | ATOMIC, op.address, constant(I64, size), size)]
+        action |= ATOMIC | BLOCK_SCOPE * (op.scope == "block")
+        return [(action, op.address, constant(I64, size), size)]
     if isinstance(op, mir.Copy):
         return [(READ, op.source, op.size, op.align), (WRITE, op.destination, op.size, op.align)]
     return [(WRITE, op.destination, op.size, op.align)] if isinstance(op, mir.Fill) else []

@@ -72,8 +72,10 @@ class Report:
         )
 
     def _access(self, serial: int, site: int, action: int) -> str:
-        verb = "atomically " * bool(action & state.ATOMIC) + _VERBS[action & ~state.ATOMIC]
-        return f"{self._thread(serial)} {verb} it at {self._sites[site]}"
+        verb = _VERBS[action & (state.READ | state.WRITE)]
+        how = "atomically " * bool(action & state.ATOMIC)
+        scope = ", with block scope," * bool(action & state.BLOCK_SCOPE)
+        return f"{self._thread(serial)} {how}{verb} it{scope} at {self._sites[site]}"
 
     def _divergence(self, launch: Launch) -> str:
         site = self._sites[launch.culprit_site]
@@ -91,7 +93,7 @@ class Report:
         stuck = next(worker for worker in workers if worker.is_deadlocked)
         first = Thread(stuck.word("threads"))
         waiters: dict[int, Thread] = {}
-        for position in range(stuck.team_blocks * stuck.fibres_per_block):
+        for position in range(stuck.slots_set_up * stuck.fibres_per_block):
             thread = element(Thread, first, position)
             if thread.state in _WAITS:
                 waiters.setdefault(thread.site, thread)

@@ -34,7 +34,7 @@ def attach_sanitizer(
         name = f"`{variable.name}`"
         regions.append(NamedRegion(name, start, start + variable.size, False, variable.is_mutable))
     blocks = worker.grid_x * worker.grid_y * worker.grid_z
-    warps = worker.team_blocks * -(-worker.fibres_per_block // LANES)
+    warps = worker.slot_count * -(-worker.fibres_per_block // LANES)
     worker.sanitizer = sanitizer = arena.structs(Sanitizer)
     sanitizer.granule_shift = facts.granule_shift or 0
     sanitizer.shared_region_count, sanitizer.region_count = len(shared), len(regions)
@@ -46,12 +46,13 @@ def attach_sanitizer(
     sanitizer.warp_clocks = arena.zeroed(warps * LANES * LANES * WORD)
     sanitizer.thread_released_at = Words(arena.zeroed(blocks * worker.fibres_per_block * WORD))
     sanitizer.block_released_at = Words(arena.zeroed(blocks * WORD))
+    sanitizer.published_at = Words(arena.zeroed(blocks * WORD))
     sanitizer.regions = first = arena.structs(Region, len(regions))
     by_address = {}
     for number, region in enumerate(regions):
         native = element(Region, first, number)
         native.start, native.end = region.start, region.end
-        other_blocks = (worker.team_blocks - 1) * worker.shared_stride * region.is_shared
+        other_blocks = (worker.slot_count - 1) * worker.shared_stride * region.is_shared
         granules = (region.end - region.start + other_blocks >> sanitizer.granule_shift) + 2
         native.cells = arena.zeroed(granules * CELL_BYTES) if region.is_mutable else 0
         by_address[native.address] = region

@@ -7,7 +7,7 @@ from compiling import build_bindings
 from oxidec.runtime import Context, KernelFault, LaunchConfig
 
 SOURCE = """
-use cuda_device::atomic::{AtomicOrdering::*, DeviceAtomicU32};
+use cuda_device::atomic::{AtomicOrdering::*, BlockAtomicU32, DeviceAtomicU32};
 use cuda_device::{kernel, thread, DisjointSlice};
 
 #[kernel]
@@ -23,17 +23,43 @@ pub fn locked(orders: bool, lock: &[DeviceAtomicU32], mut count: DisjointSlice<u
     unsafe { *count.get_unchecked_mut(0) += 1 };
     lock[0].store(0, if orders { Release } else { Relaxed });
 }
+
+#[kernel]
+pub fn count_in_block(total: &[BlockAtomicU32]) { total[0].fetch_add(1, Relaxed); }
+
+#[kernel]
+pub fn first_reads_last(is_wide: bool, arrived: &[DeviceAtomicU32], mut data: DisjointSlice<u32>) {
+    let (data, block) = (data.as_mut_ptr(), thread::blockIdx_x());
+    unsafe { *data.add(block as usize) = block + 1 };
+    if is_wide { cuda_device::threadfence() } else { cuda_device::threadfence_block() }
+    arrived[0].fetch_add(1, Relaxed);
+    if block == 0 {
+        while arrived[0].load(Acquire) < thread::gridDim_x() {}
+        unsafe { *data = *data.add(thread::gridDim_x() as usize - 1) };
+    }
+}
+
+#[kernel]
+pub fn all_meet(arrived: &[DeviceAtomicU32]) {
+    if thread::threadIdx_x() == 0 {
+        arrived[0].fetch_add(1, Relaxed);
+        while arrived[0].load(Relaxed) < thread::gridDim_x() {}
+    }
+    thread::sync_threads();
+}
 """
 
 
 @pytest.fixture(scope="module")
 def launch(tmp_path_factory):
-    context = Context("cpu", sanitize=True)
-    module = build_bindings(SOURCE, tmp_path_factory.mktemp("sanitized")).load(context)
+    bindings = build_bindings(SOURCE, tmp_path_factory.mktemp("sanitized"))
+    contexts = {sanitize: Context("cpu", sanitize=sanitize) for sanitize in (False, True)}
+    modules = {sanitize: bindings.load(context) for sanitize, context in contexts.items()}
 
-    def launch(name, threads, *arguments):
-        stream = context.default_stream()
-        getattr(module.unsafe, name)(stream, LaunchConfig((1, 1, 1), (threads, 1, 1)), *arguments)
+    def launch(name, threads, *arguments, blocks=1, sanitize=True):
+        stream = contexts[sanitize].default_stream()
+        config = LaunchConfig((blocks, 1, 1), (threads, 1, 1))
+        getattr(modules[sanitize].unsafe, name)(stream, config, *arguments)
         stream.synchronize()
 
     return launch
@@ -59,3 +85,29 @@ def test_a_lock_orders_only_if_it_is_released(launch):
     assert count[0] == 40
     with pytest.raises(KernelFault, match="data race in global memory"):
         launch("locked", 40, False, word(), word())
+
+
+def test_an_atomic_of_block_scope_races_with_other_blocks(launch):
+    launch("count_in_block", 40, total := word())
+    assert total[0] == 40
+    with pytest.raises(KernelFault, match="of block 1 atomically updates it, with block scope"):
+        launch("count_in_block", 40, word(), blocks=2)
+
+
+def test_a_fence_of_block_scope_orders_nothing_for_other_blocks(launch):
+    launch("first_reads_last", 1, True, word(), data := np.zeros(9, np.uint32), blocks=9)
+    assert data[0] == 9
+    with pytest.raises(KernelFault, match="data race in global memory"):
+        launch("first_reads_last", 1, False, word(), data, blocks=9)
+
+
+@pytest.mark.parametrize("sanitize", [False, True])
+def test_blocks_that_a_gpu_would_hold_at_once_can_wait_for_each_other(launch, sanitize):
+    launch("all_meet", 256, arrived := word(), blocks=132, sanitize=sanitize)
+    assert arrived[0] == 132
+
+
+def test_a_block_can_wait_for_more_blocks_than_fit_at_once(launch):
+    data = np.zeros(20_000, np.uint32)
+    launch("first_reads_last", 1, True, word(), data, blocks=len(data))
+    assert data[0] == len(data)

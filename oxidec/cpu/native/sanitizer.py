@@ -6,8 +6,8 @@ read that are not yet ordered, and the oldest such atomic. A new access races wi
 they conflict and nothing orders the two.
 
 Barriers order exactly. For flags and locks, an access counts as ordered once its thread has
-released (by a fence or an ordered atomic) and ours has since read any atomic. That can miss a
-race, but does not invent one.
+released (by a fence or an ordered atomic) and ours has since read any atomic; between blocks, its
+block must also have released beyond block scope. That can miss a race, but does not invent one.
 """
 
 from __future__ import annotations
@@ -15,6 +15,7 @@ from __future__ import annotations
 from oxidec.cpu.native.language import NULL, Struct, element, exchange_if_zero
 from oxidec.cpu.native.state import (
     ATOMIC,
+    BLOCK_SCOPE,
     DIVERGED,
     EXITED,
     LANES,
@@ -33,7 +34,7 @@ from oxidec.cpu.native.state import (
     leave,
 )
 
-_ACTION_BITS = 3
+_ACTION_BITS = 4
 _SITE_BITS = 21
 _SERIAL_AT = _ACTION_BITS + _SITE_BITS
 
@@ -157,18 +158,27 @@ def _is_ordered(thread: Thread, access: Access) -> bool:
     if when >= max(thread.acquired_at, thread.block.block_acquired_at):
         return False
     sanitizer = thread.worker.sanitizer
-    by_block = sanitizer.block_released_at[_block_of(thread, access)]
-    return when < max(sanitizer.thread_released_at[serial], by_block)
+    block = _block_of(thread, access)
+    if block != thread.block.number and when >= sanitizer.published_at[block]:
+        return False
+    return when < max(sanitizer.thread_released_at[serial], sanitizer.block_released_at[block])
 
 
 def _known_until(warp: Warp, lane: int, other: int) -> int:
     return max(warp.converged_at, warp.clocks[lane * LANES + other])
 
 
+def _are_atomic(thread: Thread, earlier: Access, action: int) -> bool:
+    """Two accesses are atomic to each other only if the scope of each takes in both threads."""
+    if not earlier.who & action & ATOMIC:
+        return False
+    return not (earlier.who | action) & BLOCK_SCOPE or _is_of_block(thread, earlier)
+
+
 def _racing_access(thread: Thread, cell: Access, action: int) -> Access:
     for position in range(4):
         earlier = element(Access, cell, position)
-        conflicts = (earlier.who | action) & WRITE and not earlier.who & action & ATOMIC
+        conflicts = (earlier.who | action) & WRITE and not _are_atomic(thread, earlier, action)
         if conflicts and not _is_ordered(thread, earlier):
             return earlier
     return Access(NULL)
@@ -177,7 +187,9 @@ def _racing_access(thread: Thread, cell: Access, action: int) -> Access:
 def _remember(thread: Thread, cell: Access, who: int) -> None:
     if who & ATOMIC:
         kept = element(Access, cell, _OLDEST_ATOMIC)
-        is_stronger = who & WRITE > kept.who & WRITE
+        is_stronger = who & ~kept.who & WRITE or (
+            who & ~kept.who & BLOCK_SCOPE and _is_of_block(thread, kept)
+        )
         if who & WRITE < kept.who & WRITE or not (is_stronger or _is_ordered(thread, kept)):
             return
     elif who & WRITE:
@@ -193,7 +205,7 @@ def acquire(thread: Thread) -> None:
     thread.acquired_at = tick(thread.worker.sanitizer)
 
 
-def release(thread: Thread) -> None:
+def release(thread: Thread, reaches_other_blocks: bool) -> None:
     """Publishes what this thread has done, and what barriers have told it of others."""
     sanitizer, warp = thread.worker.sanitizer, thread.warp
     released_at = sanitizer.thread_released_at
@@ -203,6 +215,8 @@ def release(thread: Thread) -> None:
             released_at[serial] = max(released_at[serial], _known_until(warp, thread.laneid, lane))
     released_at[thread.serial] = tick(sanitizer)
     sanitizer.block_released_at[thread.block.number] = thread.block.passed_at
+    if reaches_other_blocks:
+        sanitizer.published_at[thread.block.number] = sanitizer.now
 
 
 def pass_warp_barrier(sanitizer: Sanitizer, warp: Warp, members: int) -> None:

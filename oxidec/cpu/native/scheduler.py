@@ -45,14 +45,14 @@ from oxidec.cpu.native.state import (
 
 _NEXT_BLOCK_AT = OFFSETS["next_block"]
 _ALL_LANES = (1 << LANES) - 1
+_PATIENCE = 256
+"""The turns that spinning threads get, with none of the team exiting, before the team grows."""
 
 
 def work(worker: Worker) -> None:
     """Runs teams until the grid is done or the launch stops."""
     launch = worker.launch
-    count = worker.grid_x * worker.grid_y * worker.grid_z
-    for slot in range(worker.team_blocks):
-        _set_up_block(worker, slot)
+    count = _block_count(worker)
     while not launch.stop:
         first = fetch_add(launch.address + _NEXT_BLOCK_AT, worker.blocks_per_claim)
         if first >= count:
@@ -61,6 +61,10 @@ def work(worker: Worker) -> None:
         while first < end and not launch.stop:
             _run_team(worker, first)
             first += worker.team_blocks
+
+
+def _block_count(worker: Worker) -> int:
+    return worker.grid_x * worker.grid_y * worker.grid_z
 
 
 def _warps_per_block(worker: Worker) -> int:
@@ -97,6 +101,10 @@ def _set_up_block(worker: Worker, slot: int) -> None:
 
 
 def _start_block(worker: Worker, slot: int, number: int) -> None:
+    if slot == worker.slots_set_up:
+        _set_up_block(worker, slot)
+        worker.slots_set_up += 1
+    worker.grid.live += worker.fibres_per_block
     block = element(Block, worker.blocks, slot)
     block.number = number
     block.live = worker.fibres_per_block
@@ -121,10 +129,15 @@ def _start_block(worker: Worker, slot: int, number: int) -> None:
 def _run_team(worker: Worker, first_block: int) -> None:
     for slot in range(worker.team_blocks):
         _start_block(worker, slot, first_block + slot)
-    worker.grid.live = worker.team_blocks * worker.fibres_per_block
+    turns, live = 0, 0
     while worker.grid.live and not worker.launch.stop:
+        turns = turns + 1 if worker.grid.live == live else 0
+        live = worker.grid.live
+        if turns == _PATIENCE and worker.slot_count > worker.team_blocks:
+            _grow_team(worker)
+            turns = 0
         if worker.polling_lanes:
-            for number in range(worker.team_blocks * _warps_per_block(worker)):
+            for number in range(worker.slots_set_up * _warps_per_block(worker)):
                 _answer_active_mask(worker, element(Warp, worker.warps, number))
         _append_all(worker.ready, worker.yielded)
         if worker.ready.head:
@@ -133,6 +146,21 @@ def _run_team(worker: Worker, first_block: int) -> None:
             worker.is_deadlocked = exchange_if_zero(worker.launch.address, DEADLOCKED)
     if worker.sanitizer:
         sanitizer.finish_team(worker)
+
+
+def _grow_team(worker: Worker) -> None:
+    """Doubles it, as far as there are free slots and blocks that have not started."""
+    wanted, slot = 0, 0
+    for used in range(worker.slots_set_up):
+        wanted += element(Block, worker.blocks, used).live != 0
+    while wanted and slot < worker.slot_count:
+        if not element(Block, worker.blocks, slot).live:
+            number = fetch_add(worker.launch.address + _NEXT_BLOCK_AT, 1)
+            if number >= _block_count(worker):
+                return
+            _start_block(worker, slot, number)
+            wanted -= 1
+        slot += 1
 
 
 def _run_thread(thread: Thread) -> None:

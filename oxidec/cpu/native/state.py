@@ -1,7 +1,8 @@
 """The memory that Python, the scheduler and the kernels share during a launch.
 
 A worker is an operating-system thread. It runs one team at a time: the blocks that must be alive
-together, which is one block unless they wait for each other.
+together. That is one block, or the whole grid if it has a grid barrier. A team whose threads keep
+spinning takes in more blocks, since they may be waiting for those.
 """
 
 from __future__ import annotations
@@ -30,10 +31,12 @@ AT_EXCHANGE = 3
 AT_ACTIVE_MASK = 4
 EXITED = 5
 
-# What an access does. An atomic or volatile one has `ATOMIC` as well.
+# What an access does. An atomic or volatile one has `ATOMIC` as well, and `BLOCK_SCOPE` if it is
+# atomic only among the threads of one block.
 READ = 1
 WRITE = 2
 ATOMIC = 4
+BLOCK_SCOPE = 8
 
 
 class Launch(Struct):
@@ -139,6 +142,10 @@ class Worker(Context):
     entry: int
     fibres_per_block: int
     team_blocks: int
+    """How many a team starts with."""
+    slot_count: int
+    """How many it may grow to."""
+    slots_set_up: int
     blocks_per_claim: int
     threads: Thread
     blocks: Block
@@ -181,6 +188,8 @@ class Sanitizer(Struct):
     warp_clocks: int
     thread_released_at: Words
     block_released_at: Words
+    published_at: Words
+    """When a thread of each block last released at a scope that takes in other blocks."""
     suspects_unwritten: int
 
 
