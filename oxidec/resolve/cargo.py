@@ -203,6 +203,16 @@ class PackageGraph:
             self._use(package, feature)
 
 
+def crates_for_targets(folder: str, files: Files) -> list[str]:
+    """What the examples and tests of a package can name. A manifest that is of no use has none."""
+    try:
+        package = Package(folder, files)
+    except FatalError:
+        return []
+    keys = [*package.dependencies, *_table(package.document, "dev-dependencies")]
+    return [package.library_name, *map(crate_name, keys)]
+
+
 def crate_name(package_name: str) -> str:
     return package_name.replace("-", "_")
 

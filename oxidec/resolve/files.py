@@ -8,7 +8,7 @@ from __future__ import annotations
 
 import errno
 import os
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 
 from oxidec.support.limits import SOURCE_BYTES
 
@@ -39,6 +39,9 @@ class Files:
     def is_file(self, path: str) -> bool:
         return os.path.isfile(path)
 
+    def may_be_called(self, folder: str, names: Collection[str]) -> bool:
+        return os.path.basename(os.path.abspath(folder)) in names
+
     def is_root(self, folder: str) -> bool:
         """Whether a search of the folders above `folder` is over."""
         absolute = os.path.abspath(folder)
@@ -64,6 +67,10 @@ class RecordedFiles(Files):
 
     def is_file(self, path: str) -> bool:
         return os.path.normpath(path) in self._recorded
+
+    def may_be_called(self, folder: str, names: Collection[str]) -> bool:
+        """A record does not say, but holds no file that another name would have left unread."""
+        return True
 
     def is_root(self, folder: str) -> bool:
         highest = max((path.split(os.sep).count("..") for path in self._recorded), default=0)

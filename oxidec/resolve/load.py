@@ -59,7 +59,8 @@ def load_crate(path: str, options: CrateOptions, sink: DiagnosticSink) -> Crate:
         return loader.load(os.path.dirname(manifest), options.features)
     name = os.path.splitext(os.path.basename(path))[0].replace("-", "_")
     config |= {("feature", feature) for feature in options.features}
-    spec = CrateSpec(name, path, 2024, config, files, _known_crates(), {})
+    crates = {each: partial(outside_crate, each) for each in _crates_of_owner(path, files)}
+    spec = CrateSpec(name, path, 2024, config, files, crates | _known_crates(), {})
     spec.generated_by = options.generated_by
     return build_crate(spec, sink)
 
@@ -67,6 +68,18 @@ def load_crate(path: str, options: CrateOptions, sink: DiagnosticSink) -> Crate:
 def _parse_cfg(argument: str) -> tuple[str, str | None]:
     name, equals, value = argument.partition("=")
     return name.strip(), value.strip().strip('"') if equals else None
+
+
+def _crates_of_owner(path: str, files: Files) -> list[str]:
+    """A package's example, test or benchmark is compiled alone, yet may name its crates."""
+    folder = os.path.dirname(path)
+    owner = os.path.normpath(os.path.join(folder, os.pardir))
+    is_target = files.may_be_called(folder, ("examples", "tests", "benches"))
+    if not is_target or not files.is_file(os.path.join(owner, "Cargo.toml")):
+        return []
+    from oxidec.resolve.cargo import crates_for_targets
+
+    return crates_for_targets(owner, files)
 
 
 def _known_crates() -> dict[str, CrateSource]:

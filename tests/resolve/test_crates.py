@@ -150,6 +150,14 @@ def test_outside_crates_are_unsupported_at_the_use_and_typos_stay_errors():
     assert not definition(crate, "Config").has_errors
 
 
+@pytest.mark.parametrize(("folder", "code"), [("examples", "OX0001"), ("other", "E0433")])
+def test_an_example_may_name_the_crates_of_its_package(tmp_path, folder, code):
+    (tmp_path / "Cargo.toml").write_text(manifest("my-app", '[dev-dependencies]\nregex = "1"'))
+    (tmp_path / folder).mkdir()
+    (path := tmp_path / folder / "a.rs").write_text("fn f(_: my_app::A) {}\nfn g(_: regex::B) {}")
+    assert findings(load_crate(path, CrateOptions(), DiagnosticSink())) == [(1, code), (2, code)]
+
+
 def test_a_library_item_that_we_lack_is_unsupported_unless_it_is_a_near_miss():
     source = """
         use core::future::Future;
