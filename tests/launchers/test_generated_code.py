@@ -103,7 +103,7 @@ def test_simt_launches_follow_the_ordinary_rules(body, expected):
         ("kernels::copy(out, x)", ["E0277"]),
         ("kernels::copy(whole.partition([4]), x)", ["E0277"]),
         ("kernels::poke(x.device_pointer())", ["E0133"]),
-        ("kernels::copy(out.partition([4]), x).compile()", ["OX0003"]),
+        ("kernels::copy(out.partition([4]), x).specialize()", ["OX0003"]),
         ("kernels::copy_apply((out.partition([4]), x))", ["OX0003"]),
         ("let bits: SpecializationBits", ["OX0003"]),
     ],

@@ -17,6 +17,15 @@ macro_rules! cfg_select { () => {} }
 #[macro_export]
 macro_rules! paste { () => {} }
 
+/// Declares real names that we lack, so that a glob import supplies them and a use says so.
+#[macro_export]
+macro_rules! __lacking {
+    ($phrase:tt: types $($ty:ident)*; functions $($function:ident)*) => {
+        $(#[unsupported = $phrase] pub struct $ty {})*
+        $(#[unsupported = $phrase] pub fn $function() {})*
+    };
+}
+
 #[macro_export]
 macro_rules! __assert_comparison {
     ($left:expr, $op:tt, $right:expr, $shown:literal $(,)?) => {

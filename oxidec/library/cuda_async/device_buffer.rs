@@ -1,7 +1,14 @@
-//! An address on a device, for a kernel that takes raw pointers.
+//! Addresses on a device: for a kernel that takes raw pointers, and for memory that others own.
 #![incomplete]
 
 use core::marker::PhantomData;
+
+/// The owner of device memory, which must stay where it is for as long as the owner lives.
+pub unsafe trait DeviceAllocation: Send + Sync + 'static {
+    fn device_ptr(&self) -> u64;
+    fn len_bytes(&self) -> usize;
+    fn device_id(&self) -> usize;
+}
 
 pub struct DevicePointer<T> { address: u64, pointee: PhantomData<T> }
 

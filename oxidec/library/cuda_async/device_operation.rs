@@ -15,7 +15,7 @@ pub use crate::{unzip, zip};
 #[unsupported = "asynchronous SIMT launches (`DeviceOperation`)"]
 pub trait DeviceOperation {}
 
-cuda_core::__lacking! { "this kind of operation": types AndThen Empty Select StreamOperation; functions empty }
+::core::__lacking! { "this kind of operation": types AndThen Empty Select StreamOperation; functions empty }
 
 #[derive(Clone)]
 pub struct ExecutionContext { stream: Arc<Stream> }
@@ -230,5 +230,6 @@ macro_rules! __plain_arguments {
 
 __plain_arguments! {
     [] bool, [] u8, [] u16, [] u32, [] u64, [] usize, [] i8, [] i16, [] i32, [] i64, [] f32, [] f64,
-    [] half::f16, [] half::bf16, [T] Arc<T>, [T] DevicePointer<T>
+    [] half::f16, [] half::bf16, [T] Arc<T>, [T] DevicePointer<T>,
+    [] cuda_core::tf32, [] cuda_core::f8e4m3fn, [] cuda_core::f8e5m2, [] cuda_core::f8e8m0fnu, [] cuda_core::f4e2m1fnx2
 }

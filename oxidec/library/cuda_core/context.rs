@@ -54,7 +54,7 @@ impl CudaContext {
         command("set_stack_size", &[self.word(), number(size as u64)])
     }
 
-    fn property(&self, name: &str) -> Result<u32, DriverError> {
+    pub(crate) fn property(&self, name: &str) -> Result<u32, DriverError> {
         Ok(query("device_property", &[self.word(), text(name)])? as u32)
     }
 

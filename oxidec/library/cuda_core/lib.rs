@@ -31,6 +31,7 @@ pub mod runtime;
 pub mod stream;
 pub mod sys;
 mod tile;
+mod tile_memory;
 
 #[unsupported = "access between GPUs (`cuda_core::peer`)"]
 pub mod peer {}
@@ -43,34 +44,26 @@ pub use device_copy::DeviceCopy;
 pub use embedded::EmbeddedModuleError;
 pub use error::{DriverError, IntoResult};
 pub use event::CudaEvent;
+pub use half::formats::{f4e2m1fn, f4e2m1fnx2, f8e4m3fn, f8e5m2, f8e8m0fnu, i4, tf32};
 pub use launch::{
     KernelLaunchContract, LaunchAxis, LaunchConfig, LaunchConfig1D, LaunchConfig2D, LaunchConfig3D,
     LaunchContractError, LaunchDimension, PreparedLaunch,
 };
-pub use memory::{free_async, malloc_async, memcpy_dtod_async, memcpy_dtoh_async, memcpy_htod_async};
+pub use memory::memcpy_dtod_async;
 pub use module::{CudaFunction, CudaModule};
 pub use pinned_host_buffer::PinnedHostBuffer;
 pub use stream::CudaStream;
 pub use tile::{DType, DTypeId, Device, Stream};
+pub use tile_memory::{free_async, malloc_async, memcpy_dtoh_async, memcpy_htod_async};
 
 /// Later versions keep the SIMT names here.
 pub use crate as simt;
 
 use device_copy::assert_is_device_copy;
 
-/// Declares real names that we lack, so that a glob import supplies them and a use says so.
-#[macro_export]
-macro_rules! __lacking {
-    ($phrase:tt: types $($ty:ident)*; functions $($function:ident)*) => {
-        $(#[unsupported = $phrase] pub struct $ty {})*
-        $(#[unsupported = $phrase] pub fn $function() {})*
-    };
-}
-
-__lacking! {
+core::__lacking! {
     "this part of `cuda_core`":
-    types BlockRequirement ConstantHandle EmbeddedModule Event Function MemPool Module SyncPolicy
-        f4e2m1fn f4e2m1fnx2 f8e4m3fn f8e5m2 f8e8m0fnu tf32;
+    types BlockRequirement ConstantHandle EmbeddedModule Event Function MemPool Module SyncPolicy;
     functions launch_kernel get_device_clock_rate
 }
 

@@ -1,7 +1,7 @@
 //! What cutile's crate of this name calls a device, a stream and an element type.
 
 use crate::runtime::Word;
-use crate::{CudaContext, CudaStream, DriverError, sys};
+use crate::{CudaContext, CudaEvent, CudaStream, DriverError, sys};
 use std::sync::Arc;
 
 pub struct Device { context: Arc<CudaContext> }
@@ -10,7 +10,7 @@ pub struct Stream { stream: Arc<CudaStream>, device: Arc<Device> }
 
 #[lacks(
     cu_ctx, cu_device, raw_device, borrow_raw, borrow_with_owner, device_count, load_module_from_file, load_module_from_bytes,
-    load_module_from_ptx_src, new_event, new_mem_pool, default_mem_pool, l2_cache_size_bytes
+    load_module_from_ptx_src, new_event, new_mem_pool, default_mem_pool
 )]
 impl Device {
     pub fn new(ordinal: usize) -> Result<Arc<Self>, DriverError> { Ok(Arc::new(Self { context: CudaContext::new(ordinal)? })) }
@@ -27,6 +27,7 @@ impl Device {
     pub fn context(&self) -> &Arc<CudaContext> { &self.context }
     pub fn ordinal(&self) -> usize { self.context.ordinal() }
     pub fn name(&self) -> Result<String, DriverError> { self.context.device_name() }
+    pub fn l2_cache_size_bytes(&self) -> Result<usize, DriverError> { Ok(self.context.property("l2_bytes")? as usize) }
     pub fn bind_to_thread(&self) -> Result<(), DriverError> { self.context.bind_to_thread() }
     pub unsafe fn synchronize(&self) -> Result<(), DriverError> { self.context.synchronize() }
 }
@@ -35,6 +36,7 @@ impl Device {
 impl Stream {
     pub fn word(&self) -> Word { self.stream.word() }
     pub fn device(&self) -> &Arc<Device> { &self.device }
+    pub fn record_event(&self) -> Result<CudaEvent, DriverError> { self.stream.record_event(None) }
     pub fn cu_stream(&self) -> sys::CUstream { self.stream.cu_stream() }
     pub unsafe fn synchronize(&self) -> Result<(), DriverError> { self.stream.synchronize() }
 }
@@ -78,4 +80,16 @@ macro_rules! dtypes {
 }
 dtypes!(|x| x as Self, x as f64; u8: U8, u16: U16, u32: U32, u64: U64, i8: I8, i16: I16, i32: I32, i64: I64, f32: F32, f64: F64);
 dtypes!(|x| Self::from_f64(x), x.to_f64(); half::f16: F16, half::bf16: BF16);
+dtypes!(
+    |x| Self::from_f64(x), x.to_f32() as f64;
+    crate::tf32: TF32, crate::f8e4m3fn: F8E4M3FN, crate::f8e5m2: F8E5M2, crate::f8e8m0fnu: F8E8M0FNU
+);
 dtypes!(|x| x != 0.0, x as u8 as f64; bool: Bool);
+
+/// Its numbers are its bytes, but its one is a pair of ones.
+impl DType for crate::f4e2m1fnx2 {
+    const DTYPE: DTypeId = DTypeId::F4E2M1FNX2;
+    fn one() -> Self { Self::from_nibbles(2, 2) }
+    fn from_f64(value: f64) -> Self { Self(value as u8) }
+    fn into_f64(self) -> f64 { self.0 as f64 }
+}

@@ -30,13 +30,13 @@ macro_rules! cuda_launch { () => {} }
 #[macro_export]
 macro_rules! cuda_launch_async { () => {} }
 
-cuda_core::__lacking! {
+::core::__lacking! {
     "asynchronous SIMT launches": types AsyncKernelLaunch AsyncKernelLaunchBuilder OwnedAsyncKernelLaunch RowWidthOwned; functions
 }
-cuda_core::__lacking! {
+::core::__lacking! {
     "kernel families":
     types KernelFamily KernelFamilyBuildError KernelFamilyId KernelProblem KernelSelectionError KernelSelector KernelVariant
         NoKernelSelectionCache SelectedVariant SelectionMode SelectionSource;
     functions
 }
-cuda_core::__lacking! { "the traits of asynchronous arguments": types KernelSliceArg KernelSliceArgMut; functions }
+::core::__lacking! { "the traits of asynchronous arguments": types KernelSliceArg KernelSliceArgMut; functions }

@@ -6,6 +6,7 @@
 extern crate core;
 
 mod encoding;
+pub mod formats;
 
 use core::cmp::Ordering;
 use core::fmt;

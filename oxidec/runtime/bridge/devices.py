@@ -24,6 +24,7 @@ _TENSOR_MAP_BYTES = 128
 _GPU_PROPERTIES = {
     "multiprocessors": "MULTIPROCESSOR_COUNT",
     "multiprocessor_threads": "MAX_THREADS_PER_MULTIPROCESSOR",
+    "l2_bytes": "L2_CACHE_SIZE",
 }
 
 
@@ -76,6 +77,7 @@ class Devices:
             "minor": minor,
             "multiprocessors": os.cpu_count() or 1,
             "multiprocessor_threads": backend.limits.threads,
+            "l2_bytes": 0,
             "shared_bytes": backend.limits.shared_bytes,
             "cooperative": backend.limits.has_cooperative_launch,
             "clusters": backend.limits.has_clusters,

@@ -41,6 +41,10 @@ class Tiles:
         storage = DeviceBuffer.empty(stream, size, np.uint8)
         return storage, storage.address
 
+    def borrow_tensor(self, ordinal: int, address: int, size: int) -> DeviceBuffer:
+        stream = self._devices.open_context(ordinal).default_stream()
+        return DeviceBuffer(stream, address, (size,), np.dtype(np.uint8), ())
+
     def upload(self, stream: Stream, storage: DeviceBuffer, source: int) -> None:
         self._refuse_in_graph("a copy from the host")
         with self._devices.noting_panics():
@@ -68,6 +72,7 @@ class Tiles:
         generics: list[str] | int,
         grid: bytes | int,
         arguments: list[list[Any]],
+        runs: int,
     ) -> None:
         """A number stands for generics or a grid that were not given."""
         declared = next((k for k in self._source.bundle.manifest.kernels if k.path == path), None)
@@ -84,7 +89,10 @@ class Tiles:
         if not self._devices.has_panicked:
             with self._devices.noting_panics():
                 kernel = self._modules[stream.context].kernel(declared.name)
-                kernel.tiles.launch(stream, passed, extents, keywords)
+                if runs:
+                    kernel.tiles.launch(stream, passed, extents, keywords)
+                else:
+                    kernel.tiles.fit(passed, extents, keywords)
 
     def begin_graph(self, stream: Stream) -> None:
         stack = ExitStack()

@@ -52,9 +52,7 @@ class TileLauncher:
         self, stream: Stream, passed: Sequence[Passed], grid: Extents | None, keywords: Keywords
     ) -> None:
         forms, values = (repr((grid, keywords)), *map(_form, passed)), tuple(map(_value, passed))
-        fit = self._fits.get(forms) or remember(
-            self._fits, forms, self._fit(passed, grid, keywords)
-        )
+        fit = self._fits.get(forms) or remember(self._fits, forms, self.fit(passed, grid, keywords))
         if 0 in fit.grid:
             arguments.bind(fit.instance, passed, self._kernel.device.place)
             return
@@ -65,9 +63,10 @@ class TileLauncher:
             stream, variant.function, plan.geometry, variant.blocks, plan.data, bound
         )
 
-    def _fit(
+    def fit(
         self, passed: Sequence[Passed], wanted_grid: Extents | None, keywords: Keywords
     ) -> _Fit:
+        """Checks the forms of the arguments, and compiles their instance if it is new."""
         declared = self._declared
         shapes.check_ranks(declared, passed)
         shapes.check_preconditions(declared, passed)

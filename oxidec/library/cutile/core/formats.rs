@@ -1,64 +1,18 @@
-//! The types that are only moved, converted, packed and multiplied as matrices.
+//! The types that are only moved, converted, packed and multiplied as matrices, as elements.
 
 use super::element::{Element, ElementType};
-
-/// A float of `fraction` bits below an exponent with this `bias`. `greatest` is its largest code.
-struct Format { fraction: u32, bias: i32, greatest: u32 }
-
-impl Format {
-    /// Rounds to nearest even, and saturates.
-    #[inline]
-    fn encode(&self, magnitude: f64) -> u32 {
-        let exponent = ((magnitude.to_bits() >> 52) as i32 - 1023).clamp(1 - self.bias, 64);
-        let units = (magnitude * power_of_two(self.fraction as i32 - exponent)).round_ties_even() as u32;
-        units.saturating_add(((exponent + self.bias - 1) as u32) << self.fraction).min(self.greatest)
-    }
-
-    #[inline]
-    fn decode(&self, code: u32) -> f32 {
-        let unbiased = f32::from_bits(code << 23 - self.fraction);
-        unbiased * f32::from_bits(((254 - self.bias) as u32) << 23)
-    }
-}
-
-#[inline] fn power_of_two(exponent: i32) -> f64 { f64::from_bits(((exponent + 1023) as u64) << 52) }
-
-const E4M3: Format = Format { fraction: 3, bias: 7, greatest: 0x7E };
-const E5M2: Format = Format { fraction: 2, bias: 15, greatest: 0x7B };
-const E2M1: Format = Format { fraction: 1, bias: 1, greatest: 7 };
-
-#[inline]
-fn signed(magnitude: f32, is_negative: bool) -> f32 { if is_negative { -magnitude } else { magnitude } }
-
-#[inline]
-fn encode_byte(format: &Format, a: f64) -> u8 {
-    if a.is_nan() { 0x7F } else { (a.is_sign_negative() as u8) << 7 | format.encode(a.abs()) as u8 }
-}
-
-#[inline]
-fn round_to_tf32(a: f32) -> u32 {
-    let bits = a.to_bits();
-    if a.is_nan() { 0x7FFF_E000 } else { (bits + 0xFFF + (bits >> 13 & 1)) & !0x1FFF }
-}
+use crate::half::formats::round_to_tf32;
+pub use crate::half::formats::{f4e2m1fn, f4e2m1fnx2, f8e4m3fn, f8e5m2, f8e8m0fnu, i4, tf32};
 
 macro_rules! formats {
-    ($($(#[$attribute:meta])* $t:ident($bits:ident), one = $one:literal, |$code:ident| $decode:expr, |$a:ident| $encode:expr, { $($items:tt)* })*) => { $(
-        $(#[$attribute])*
-        #[derive(Clone, Copy, Debug, Default, PartialEq)]
-        #[repr(transparent)]
-        pub struct $t(pub $bits);
-
-        impl $t {
-            #[inline] pub const fn from_bits(bits: $bits) -> Self { $t(bits) }
-            #[inline] pub const fn to_bits(self) -> $bits { self.0 }
-        }
+    ($($t:ident, one = $one:literal { $($items:tt)* })*) => { $(
         impl ElementType for $t { const ZERO: $t = $t(0); const ONE: $t = $t($one); }
         impl Element for $t {
             type Wide = f32;
             #[inline] fn bits_of(a: $t) -> u64 { a.0 as u64 }
-            #[inline] fn with_bits(bits: u64) -> $t { $t(bits as $bits) }
-            #[inline] fn converted<E: Element>(a: $t) -> E { let $code = a.0 as u32; E::of_f32($decode) }
-            #[inline] fn of_f64($a: f64) -> $t { $t($encode) }
+            #[inline] fn with_bits(bits: u64) -> $t { $t(bits as _) }
+            #[inline] fn converted<E: Element>(a: $t) -> E { E::of_f32(a.to_f32()) }
+            #[inline] fn of_f64(a: f64) -> $t { $t::from_f64(a) }
             formats!(@items $($items)*);
         }
     )* };
@@ -67,36 +21,16 @@ macro_rules! formats {
 }
 
 formats! {
-    /// An `f32` with ten bits of fraction, as tensor cores take it.
-    #[host_scalar = "f32"]
-    tf32(u32), one = 0x3F80_0000, |code| f32::from_bits(code), |a| round_to_tf32(a as f32), {
+    tf32, one = 0x3F80_0000 {
         const LAST_PLACE: u64 = 1 << 13;
         #[inline] fn of_f32(a: f32) -> tf32 { tf32(round_to_tf32(a)) }
     }
-
-    #[host_scalar = "f8e4m3fn"]
-    f8e4m3fn(u8), one = 0x38,
-    |code| if code & 0x7F == 0x7F { f32::NAN } else { signed(E4M3.decode(code & 0x7F), code > 0x7F) },
-    |a| encode_byte(&E4M3, a), {}
-
-    #[host_scalar = "f8e5m2"]
-    f8e5m2(u8), one = 0x3C, |code| crate::half::f16::from_bits((code << 8) as u16).to_f32(), |a| encode_byte(&E5M2, a), {}
-
-    /// A power of two. A conversion to it keeps the exponent alone.
-    #[host_scalar = "f8e8m0fnu"]
-    f8e8m0fnu(u8), one = 127,
-    |code| match code { 0 => f32::from_bits(1 << 22), 255 => f32::NAN, _ => f32::from_bits(code << 23) },
-    |a| if a.is_nan() { 255 } else { ((a.abs().to_bits() >> 52) as i32 - 1023 + 127).clamp(0, 254) as u8 }, {}
-
-    /// Four bits, in tiles only.
-    f4e2m1fn(u8), one = 2, |code| signed(E2M1.decode(code & 7), code & 8 != 0),
-    |a| (a.is_sign_negative() as u8) << 3 | E2M1.encode(a.abs()) as u8, {}
-
-    /// Two `f4e2m1fn`s, the first in the low half.
-    f4e2m1fnx2(u8), one = 0x22, |code| code as f32, |a| a as u8, {}
-
-    /// Four bits, in tiles only.
-    i4(u8), one = 1, |code| ((code << 28) as i32 >> 28) as f32, |a| (a as i8).clamp(-8, 7) as u8 & 15, {
+    f8e4m3fn, one = 0x38 {}
+    f8e5m2, one = 0x3C {}
+    f8e8m0fnu, one = 127 {}
+    f4e2m1fn, one = 2 {}
+    f4e2m1fnx2, one = 0x22 {}
+    i4, one = 1 {
         #[inline] fn of_f32(a: f32) -> i4 { Self::of_f64(a as f64) }
         #[inline] fn of_i64(a: i64) -> i4 { i4(a as u8 & 15) }
     }

@@ -28,3 +28,10 @@ pub use self::{convert::*, debug::*, elementwise::*, formats::*, global::*, mapp
 pub use self::{partition::*, pointer::*, ranked::*, reduction::*, shape::*, tensor::*, tile::*};
 pub use crate::half::{self, bf16, f16};
 pub use element::ElementType;
+
+::core::__lacking! {
+    "this part of `cutile::core`":
+    types f8e5m3fnu;
+    functions alloca insert load_view_raw store_view_raw gdc_wait_tko gdc_launch_dependents_tko
+        store_view_tko_mapped_mut swizzle_partition_index_2d
+}

@@ -36,8 +36,9 @@ impl<E: ElementType> BroadcastScalar for E {}
 pub use constant as broadcast_scalar;
 
 #[inline]
-pub fn iota<E: ElementType, const L: i32>(shape: Shape<{ [L] }>) -> Tile<E, { [L] }> {
+pub fn iota<E: ElementType, const S: [i32]>(shape: Shape<S>) -> Tile<E, S> {
     tile_expect::<E>("iota", "integers");
+    tile_require(tile_rank::<S>() == 1, "`iota` makes a tile of rank 1, which `reshape` can give another shape");
     tile_iota()
 }
 
@@ -73,6 +74,12 @@ pub fn select<E: Copy, const S: [i32]>(mask: Tile<bool, S>, if_true: Tile<E, S>,
 
 /// For a pointer, `DIVISOR` counts bytes.
 #[inline] pub unsafe fn assume_div_by<T, const DIVISOR: i32>(value: T) -> T { tile_multiple_of::<T, DIVISOR>(value) }
+
+/// A hint, which changes no result.
+pub trait Likely: Sized {
+    #[inline] fn likely<const OUTCOME: bool>(self) -> Self { self }
+}
+impl Likely for bool {}
 
 macro_rules! unused_promises {
     ($($name:ident($($parameter:ident: $ty:ty),*))*) => { $(

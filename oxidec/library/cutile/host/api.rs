@@ -12,10 +12,14 @@ use std::sync::Arc;
 
 type Pending<T> = BoxedDeviceOp<Tensor<T>>;
 
-cuda_core::__lacking! { "tensors without storage (`api::meta`)": types; functions meta }
-
 fn allocate<T: DType>(context: &ExecutionContext, shape: &[usize]) -> Result<Raw, DeviceError> {
-    Raw::allocate(context, shape, T::DTYPE, size_of::<T>())
+    Raw::allocate(context, shape, T::DTYPE, size_of::<T>(), true)
+}
+
+/// A tensor without memory, for a launch that is only compiled.
+pub fn meta<T: DType>(shape: &[usize]) -> Pending<T> {
+    let shape = shape.to_vec();
+    BoxedDeviceOp::new(move |context| Ok(Tensor::of(Raw::allocate(context, &shape, T::DTYPE, size_of::<T>(), false)?)))
 }
 
 fn upload<T: DType>(context: &ExecutionContext, shape: &[usize], values: &[T]) -> Result<Tensor<T>, DeviceError> {
@@ -129,7 +133,7 @@ pub fn dup<T: DType>(tensor: &Tensor<T>) -> Pending<T> {
     let source = tensor.raw.clone();
     BoxedDeviceOp::new(move |context| {
         let raw = allocate::<T>(context, &source.extents())?;
-        raw.transfer("copy_tensor", context, source.storage.word())?;
+        raw.transfer("copy_tensor", context, source.whole()?)?;
         Ok(Tensor::of(raw))
     })
 }
@@ -146,7 +150,7 @@ impl DeviceOp for Memcpy {
     type Output = ();
 
     unsafe fn execute(self, context: &ExecutionContext) -> Result<(), DeviceError> {
-        self.destination.transfer("copy_tensor", context, self.source.storage.word())
+        self.destination.transfer("copy_tensor", context, self.source.whole()?)
     }
 }
 

@@ -2,6 +2,7 @@
 #![host_only = "the host side of `cutile`"]
 
 pub mod api;
+pub mod bench;
 pub mod error;
 mod partition;
 mod raw;
@@ -9,12 +10,8 @@ pub mod tensor;
 pub mod tile_kernel;
 pub mod tune;
 
-use crate::core::ElementType;
-
 pub use ::cuda_core::{DType, DTypeId};
 
-#[unsupported = "`cutile::bench`"]
-pub mod bench {}
 #[unsupported = "`cutile::jit_cache`; oxidec always caches what it compiles"]
 pub mod jit_cache {}
 #[unsupported = "`cutile::kernels`"]
@@ -28,13 +25,6 @@ pub mod prelude {
     pub use ::cuda_async::prelude::*;
     pub use ::cuda_core::{DType, Device};
     pub use ::std::sync::Arc;
-}
-
-/// The crate of that name, with the element types that upstream defines there.
-pub mod cuda_core {
-    #![incomplete]
-    pub use crate::core::{f4e2m1fn, f4e2m1fnx2, f8e4m3fn, f8e5m2, f8e8m0fnu, tf32};
-    pub use ::cuda_core::*;
 }
 
 /// What a generated launcher names.
@@ -66,20 +56,3 @@ pub mod utils {
     }
     floats!(f16, f32, f64);
 }
-
-fn narrowed<E: ElementType>(value: f64) -> E { E::of_f64(value) }
-fn widened<E: ElementType>(value: E) -> f64 { E::into_f64(value) }
-
-macro_rules! formats {
-    ($($ty:ident $id:ident)*) => { $(
-        impl DType for crate::core::$ty {
-            const DTYPE: DTypeId = DTypeId::$id;
-            fn zero() -> Self { <Self as ElementType>::ZERO }
-            fn one() -> Self { <Self as ElementType>::ONE }
-            fn from_f64(value: f64) -> Self { narrowed(value) }
-            fn into_f64(self) -> f64 { widened(self) }
-        }
-        ::cuda_async::__plain_arguments!([] crate::core::$ty);
-    )* };
-}
-formats!(tf32 TF32 f8e4m3fn F8E4M3FN f8e5m2 F8E5M2 f8e8m0fnu F8E8M0FNU f4e2m1fnx2 F4E2M1FNX2);

@@ -4,7 +4,7 @@ use super::error::{Error, tensor_error};
 use super::raw::Raw;
 use super::tensor::Tensor;
 use cuda_async::prelude::{DeviceOp, Step};
-use cuda_core::DType;
+use cuda_core::{DType, DTypeId};
 use std::sync::Arc;
 
 /// In a map, an axis that each item owns whole.
@@ -53,9 +53,11 @@ macro_rules! outputs {
             fn __parts(&self) -> (&Raw, &Cut) { (&self.object.raw, &self.cut) }
         }
 
-        #[lacks(num_mb, num_gb, dtype, dtype_str)]
+        #[lacks(num_mb, num_gb)]
         impl<T: DType> Partition<$ty> {
             pub fn grid(&self) -> Result<(u32, u32, u32), Error> { grid_of(&self.object.raw, &self.cut.tile) }
+            pub fn dtype(&self) -> DTypeId { T::DTYPE }
+            pub fn dtype_str(&self) -> &'static str { T::DTYPE.as_str() }
             pub fn num_bytes(&self) -> usize { self.object.num_bytes() }
         }
     )* };

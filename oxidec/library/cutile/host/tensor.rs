@@ -4,6 +4,7 @@
 use super::api;
 use super::error::Error;
 use super::raw::Raw;
+use cuda_async::device_buffer::DeviceAllocation;
 use cuda_async::prelude::{BoxedDeviceOp, DevicePointer};
 use cuda_core::{DType, DTypeId};
 use std::fmt;
@@ -13,9 +14,9 @@ use std::sync::Arc;
 
 pub use super::partition::*;
 
-cuda_core::__lacking! { "this part of `cutile::tensor`": types DeviceVec GridBound SpecializationBits; functions compute_spec }
+::core::__lacking! { "this part of `cutile::tensor`": types DeviceVec GridBound SpecializationBits; functions compute_spec }
 
-/// It is contiguous, and covers all of its storage.
+/// It covers all of its storage, and is contiguous unless its memory is borrowed.
 pub struct Tensor<T: DType> { pub(super) raw: Raw, elements: PhantomData<T> }
 
 pub struct TensorView<'a, T: DType> { raw: Raw, borrow: PhantomData<&'a Tensor<T>> }
@@ -41,13 +42,29 @@ macro_rules! descriptions {
     };
 }
 
-#[lacks(from_raw_parts, borrow_raw_parts, from_foreign, uninitialized, spec, reinterpret)]
+#[lacks(from_raw_parts, uninitialized, spec)]
 impl<T: DType> Tensor<T> {
     descriptions!('_);
 
     pub(super) fn of(raw: Raw) -> Self { Self { raw, elements: PhantomData } }
     pub fn dup(&self) -> BoxedDeviceOp<Self> { api::dup(self) }
     pub unsafe fn into_shared_alias(&self) -> Arc<Self> { Arc::new(Self::of(self.raw.clone())) }
+
+    /// The memory must outlive the tensor and the work that is queued on it.
+    #[track_caller]
+    pub unsafe fn borrow_raw_parts(address: u64, device: usize, shape: Vec<i32>, strides: Vec<i32>) -> Self {
+        Self::of(Raw::borrow((address, device), None, shape, strides, T::DTYPE, size_of::<T>()))
+    }
+
+    /// Keeps `owner` alive. Nothing else may use the memory while a kernel does.
+    #[track_caller]
+    pub unsafe fn from_foreign(owner: Arc<dyn DeviceAllocation>, shape: Vec<i32>, strides: Vec<i32>) -> Self {
+        Self::of(Raw::borrow((owner.device_ptr(), owner.device_id()), Some(owner), shape, strides, T::DTYPE, size_of::<T>()))
+    }
+
+    pub fn reinterpret<U: DType>(self: &Arc<Self>, shape: &[usize]) -> Result<Arc<Tensor<U>>, Error> {
+        Ok(Arc::new(Tensor::of(self.raw.clone().retyped(shape, U::DTYPE, size_of::<U>())?)))
+    }
 }
 
 #[lacks(spec)]

@@ -6,13 +6,14 @@ use super::partition::Cut;
 use super::raw::Raw;
 use super::tensor::{IntoPartition, KernelInput, KernelOutput, MappedLaunchPartition, Partition, Tensor};
 use cuda_core::runtime::{Word, bytes, command, list, number, text};
-use cuda_core::{DType, DTypeId};
+use cuda_core::{DType, DTypeId, Device, Stream};
 use std::marker::PhantomData;
+use std::sync::Arc;
 
 pub use cuda_async::device_operation::*;
 pub use cuda_async::prelude::{DeviceError, DevicePointer};
 
-cuda_core::__lacking! {
+::core::__lacking! {
     "asynchronous launches and scheduling policies":
     types AsyncKernelLaunch DeviceFuture StreamPoolRoundRobin;
     functions global_policy init_device_contexts with_cuda_context with_default_device_policy jit_compile_count
@@ -76,6 +77,9 @@ impl Call {
     fn launch(&self, settings: &Settings) -> Result<(), DeviceError> {
         let (mut described, mut arguments, mut generics) = (Vec::new(), Vec::new(), Vec::new());
         for argument in &self.arguments {
+            if let (Argument::Input(raw) | Argument::Output(raw, ..), true) = (argument, settings.runs) {
+                raw.expect_memory()?;
+            }
             described.push(describe(argument));
         }
         for words in &described {
@@ -87,7 +91,7 @@ impl Call {
         let generics = if settings.generics.is_some() { list(&generics) } else { number(0) };
         let grid = match &settings.grid { Some(grid) => bytes(grid), None => number(0) };
         let stream = self.context.get_cuda_stream().word();
-        command("launch_tiles", &[stream, text(settings.kernel), generics, grid, list(&arguments)])
+        command("launch_tiles", &[stream, text(settings.kernel), generics, grid, list(&arguments), number(settings.runs as u64)])
             .map_err(|error| DeviceError::Launch(String::from(error.reason())))
     }
 }
@@ -110,14 +114,14 @@ fn describe(argument: &Argument) -> Vec<Word> {
     }
 }
 
-struct Settings { kernel: &'static str, generics: Option<Vec<String>>, grid: Option<[u32; 3]> }
+struct Settings { kernel: &'static str, generics: Option<Vec<String>>, grid: Option<[u32; 3]>, runs: bool }
 
 /// `gather` runs the arguments, and gives them back as the tuple `Output`.
 pub struct Launch<Output, Gather> { settings: Settings, gather: Gather, output: PhantomData<fn() -> Output> }
 
 impl<Output, Gather> Launch<Output, Gather> {
     pub fn new(kernel: &'static str, gather: Gather) -> Self {
-        Self { settings: Settings { kernel, generics: None, grid: None }, gather, output: PhantomData }
+        Self { settings: Settings { kernel, generics: None, grid: None, runs: true }, gather, output: PhantomData }
     }
 }
 
@@ -134,7 +138,17 @@ impl<Output, Gather: FnOnce(&mut Call) -> Result<Output, DeviceError>> DeviceOp 
 
 impl<Output, Gather: FnOnce(&mut Call) -> Result<Output, DeviceError>> GraphNode for Launch<Output, Gather> {}
 
-#[lacks(compile, compile_on, specialize, specialize_on, jit_compile, get_launch_grid, infer_launch_grid)]
+impl<Output, Gather: FnOnce(&mut Call) -> Result<Output, DeviceError>> Launch<Output, Gather> {
+    /// Runs the arguments, checks their shapes and compiles the instance, but launches nothing.
+    pub fn compile_on(mut self, stream: &Arc<Stream>) -> Result<(), DeviceError> {
+        self.settings.runs = false;
+        self.sync_on(stream).map(drop)
+    }
+
+    pub fn compile(self) -> Result<(), DeviceError> { self.compile_on(&Device::new(0)?.default_stream()) }
+}
+
+#[lacks(specialize, specialize_on, jit_compile, get_launch_grid, infer_launch_grid)]
 pub trait TileKernel: Sized {
     /// All of the entry's generic arguments, in order, with arrays flattened.
     fn generics(self, generics: Vec<String>) -> Self;

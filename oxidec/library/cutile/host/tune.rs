@@ -1,12 +1,13 @@
 //! Chooses among configurations by timing each.
 #![incomplete]
 
+use super::bench::{BenchOptions, do_bench};
 use super::error::Error;
 use cuda_core::Stream;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-const TIMED_LAUNCHES: usize = 9;
+const TIMING: BenchOptions = BenchOptions { warmup: Duration::ZERO, rep: Duration::ZERO, min_reps: 9, max_reps: 9, clear_l2: false };
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum ParamValue { Int(i64), Str(String) }
@@ -49,12 +50,13 @@ pub struct Trial { pub config_id: String, pub state: TrialState }
 #[derive(Debug)]
 pub struct Output { pub trials: Vec<Trial>, pub best: Option<Config> }
 
-pub struct Autotuner { configs: Vec<Config>, filters: Vec<Box<dyn Fn(&Config) -> bool>>, budget: Option<Duration> }
+pub struct Autotuner { configs: Vec<Config>, filters: Vec<Box<dyn Fn(&Config) -> bool>>, budget: Option<Duration>, timing: BenchOptions }
 
-#[lacks(bench, log, run_with)]
+#[lacks(log, run_with)]
 impl Autotuner {
-    pub fn new(_name: &str) -> Self { Self { configs: Vec::new(), filters: Vec::new(), budget: None } }
+    pub fn new(_name: &str) -> Self { Self { configs: Vec::new(), filters: Vec::new(), budget: None, timing: TIMING } }
     pub fn configs(self, configs: Vec<Config>) -> Self { Self { configs, ..self } }
+    pub fn bench(self, timing: BenchOptions) -> Self { Self { timing, ..self } }
     pub fn budget(self, budget: Duration) -> Self { Self { budget: Some(budget), ..self } }
 
     pub fn prune(mut self, keep: impl Fn(&Config) -> bool + 'static) -> Self {
@@ -74,8 +76,9 @@ impl Autotuner {
             if output.best.is_some() && self.budget.is_some_and(|budget| start.elapsed() > budget) {
                 break;
             }
-            let state = match setup(stream, config).and_then(|mut launch| median_ms(stream, &mut launch)) {
-                Ok(median_ms) => {
+            let state = match setup(stream, config).and_then(|launch| do_bench(stream, &self.timing, launch)) {
+                Ok(times) => {
+                    let median_ms = times.median_ms();
                     if median_ms < least {
                         (least, output.best) = (median_ms, Some(config.clone()));
                     }
@@ -87,16 +90,4 @@ impl Autotuner {
         }
         Ok(output)
     }
-}
-
-fn median_ms(stream: &Arc<Stream>, launch: &mut dyn FnMut(&Arc<Stream>) -> Result<(), Error>) -> Result<f32, Error> {
-    let mut times = [0u128; TIMED_LAUNCHES];
-    for time in &mut times {
-        let start = Instant::now();
-        launch(stream)?;
-        unsafe { stream.synchronize() }?;
-        *time = start.elapsed().as_nanos();
-    }
-    times.sort_unstable();
-    Ok(times[TIMED_LAUNCHES / 2] as f32 / 1e6)
 }
