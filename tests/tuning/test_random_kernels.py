@@ -75,16 +75,61 @@ class Writer:
         )
 
     def loop(self, depth):
-        name, ty = f"k{len(self.counters)}", self.pick(*INTEGERS)
+        name, ty = f"k{len(self.counters)}", self.pick(*INTEGERS, "u8", "i8")
+        self.counters.append(name)
+        body = self.block(depth)
+        self.counters.pop()
+        form = self.random.choice([self.by_hand, *[self.over_a_range] * 2, self.over_slices])
+        return f"{{ {form(name, ty, f's = s * 3 + {name} as u32; {body}')} }}"
+
+    def by_hand(self, k, ty, body):
         start = self.pick("0", "1", f"-(2i32) as {ty}", f"(s % 2) as {ty}")
         limit, step = self.pick("3", f"q as {ty}", f"p as {ty}"), self.pick("1", "3", f"p as {ty}")
-        self.counters.append(name)
-        body, relation = self.block(depth), self.pick("<", "<=")
-        self.counters.pop()
+        other, move = self.index("usize", 1), self.pick("+= 1", "-= 1", "+= q as usize")
+        body = f"s ^= j as u32; s += *b.get(j).unwrap_or(&1) as u32; j {move}; {body}"
+        return f"let mut j = {other}; " + self.pick(
+            f"let mut {k}: {ty} = {start}; while {k} < ({limit}) {{ {body} {k} += {step}; }}",
+            f"let mut {k}: {ty} = {start}; while {k} <= ({limit}) {{ {body} {k} += {step}; }}",
+            f"let mut {k}: {ty} = {start}; while ({limit}) > {k} + 2 {{ {body} {k} += {step}; }}",
+            f"let mut {k}: {ty} = 0; while {k} != ({limit}) {{ {body} {k} += 1; }}",
+            f"let mut {k}: {ty} = 0; loop {{ if {k} >= ({limit}) {{ break }} {body} {k} += 1; }}",
+            f"let mut {k}: {ty} = {limit}; while {k} > ({start}) {{ {k} -= 1; {body} }}",
+            f"let mut {k}: {ty} = {limit}; while {k} >= 1 {{ {body} {k} -= 1; }}",
+        ) + f" s += {k} as u32 + j as u32;"  # fmt: skip
+
+    def over_a_range(self, k, ty, body):
+        """Some end at their type's limits, where a counter that went one further would wrap."""
+        near, length = f"(q % 3) as {ty}", f"{self.pick('3', '0', 'q', '(p % 7)')} as {ty}"
+        low, high = self.pick(
+            (self.pick("0", "1", f"(s % 2) as {ty}"), length),
+            (f"{ty}::MAX - {near} - ({length})", f"{ty}::MAX - {near}"),
+            (f"{ty}::MIN + {near}", f"{ty}::MIN + ({length})"),
+            (f"i as {ty}", f"i as {ty} + ({length})"),
+            (f"(i as {ty}).saturating_sub({near})", f"(i as {ty}).saturating_add({length})"),
+        )
+        values = f"(({low}){self.pick('..', '..=')}({high}))"
+        step = f".step_by({self.pick('2', 'p as usize', 'q as usize + 1', '200', '1 << 40')})"
+        values += self.pick("", "", ".rev()", step, step, ".skip(q as usize)" + step, ".take(2)")
+        skips = self.pick("", "", "if s % 5 == 0 { s += 1; continue }", "if s % 7 == 0 { break }")
         return self.pick(
-            f"for {name} in ({start}){self.pick('..', '..=')}({limit}) as {ty} {{ {body} }}",
-            f"let mut {name}: {ty} = {start}; "
-            f"while {name} {relation} ({limit}) {{ {body} {name} += {step}; }}",
+            *[f"for {k} in {values} {{ {skips} {body} }}"] * 3,
+            f"let mut all = {values}; while let Some({k}) = all.next() {{ {skips} {body} }} "
+            "s += all.size_hint().0 as u32 + all.next().map_or(9, |x| x as u32);",
+        )
+
+    def over_slices(self, k, _, body):
+        length = self.pick("3", "q as usize")
+        items = self.pick(
+            f"a[i..i + {length}].iter().zip(b)",
+            f"a[i..].iter().zip(&b[..{length}])",
+            f"a.iter().skip(i).zip(b.iter().rev()).take({length})",
+            f"a.iter().skip(i).step_by(100 * p as usize).zip(0..{length})",
+        )
+        return self.pick(
+            f"for ({k}, (x, y)) in {items}.enumerate() "
+            f"{{ s += *x as u32 ^ (y * 1) as u32; {body} }}",
+            f"for ({k}, x) in a.iter().enumerate().skip(i).step_by(200 + q as usize) "
+            f"{{ s += *x as u32; {body} }}",
         )
 
     def statement(self, depth):

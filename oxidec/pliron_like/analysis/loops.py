@@ -54,6 +54,11 @@ class LoopForest:
                 loop.blocks[block] = None
                 loop = loop.parent
 
+    def entries(self, block: Block) -> list[Edge]:
+        """The edges into a block, other than the back edges of a loop that it heads."""
+        loop = self.innermost.get(block)
+        return [edge for edge in block.incoming if not (loop and edge in loop.back_edges)]
+
     def _discover(self, loop: Loop, dominators: Dominators) -> None:
         self.loops.append(loop)
         self.innermost[loop.header] = loop

@@ -30,18 +30,23 @@ class Counter(Node):
 
 
 def counters(forest: LoopForest) -> dict[Value, Counter]:
-    found = (_counter_of(loop) for loop in forest.loops)
+    found = (_counter_of(loop, forest) for loop in forest.loops)
     return dict(pair for pair in found if pair)
 
 
-def _counter_of(loop: Loop) -> tuple[Value, Counter] | None:
+def _counter_of(loop: Loop, forest: LoopForest) -> tuple[Value, Counter] | None:
     header, branch = loop.header, loop.header.terminator
     test = branch.condition.producer if isinstance(branch, cf.Branch) else None
     if not isinstance(test, mir.ICmp) or test.predicate[1:] not in ("lt", "le"):
         return None
     body, after = header.successors()
-    entries = [edge for edge in header.incoming if edge not in loop.back_edges]
-    if after in loop.blocks or len(body.incoming) != 1 or len(entries) != 1:
+    entries = forest.entries(header)
+    if (
+        after in loop.blocks
+        or body is header
+        or len(forest.entries(body)) != 1
+        or len(entries) != 1
+    ):
         return None
     for position, argument in enumerate(header.arguments):
         following, *others = dict.fromkeys(edge.operands[position] for edge in loop.back_edges)

@@ -5,6 +5,7 @@ from __future__ import annotations
 from oxidec.pliron_like.core.dominators import reverse_postorder
 from oxidec.pliron_like.core.fields import PURE
 from oxidec.pliron_like.core.ir import Block, Edge, Op
+from oxidec.pliron_like.core.values import BlockArgument, Value
 from oxidec.pliron_like.dialects import cf, mir
 
 _LONGEST_ARM = 10
@@ -64,3 +65,21 @@ def _flatten(branch: Op) -> bool:
     b.jump(if_true.target, [b.value(mir.Select(branch.condition, *pair)) for pair in pairs])
     branch.erase()
     return True
+
+
+def choice_of(value: Value) -> tuple[Value, Value, Value] | None:
+    """A condition, and what a select or the join of two harmless arms yields if it holds or not."""
+    if isinstance(select := value.producer, mir.Select):
+        return select.condition, select.if_true, select.if_false
+    if not isinstance(value, BlockArgument) or len(value.block.incoming) != 2:
+        return None
+    source = next(iter(value.block.incoming)).source
+    if isinstance(source.terminator, cf.Jump) and len(source.incoming) == 1:
+        (source,) = source.predecessors()
+    if not isinstance(branch := source.terminator, cf.Branch):
+        return None
+    if_true, if_false = (_arm(edge)[1] for edge in branch.edges)
+    if {if_true, if_false} != {*value.block.incoming}:
+        return None
+    position = value.block.arguments.index(value)
+    return branch.condition, if_true.operands[position], if_false.operands[position]

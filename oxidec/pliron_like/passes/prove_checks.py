@@ -2,45 +2,20 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator
-from typing import cast
+from collections.abc import Callable, Iterable
 
+from oxidec.pliron_like.analysis.conditions import comparison, conjuncts, integer_test
 from oxidec.pliron_like.analysis.exits import passing_outcome, returning_blocks
 from oxidec.pliron_like.analysis.inequalities import Prover
 from oxidec.pliron_like.analysis.polynomials import Polynomial, Polynomials, number, plus, times
 from oxidec.pliron_like.analysis.ranges import Ranges
 from oxidec.pliron_like.core.ir import Block, Op
 from oxidec.pliron_like.core.types import I1
-from oxidec.pliron_like.core.values import TRUE, Constant, Value, constant
+from oxidec.pliron_like.core.values import Constant, Value, constant
 from oxidec.pliron_like.dialects import cf, mir
-
-Comparison = tuple[mir.IntegerPredicate, Value, Value]
-"""Its predicate is `eq`, `ne`, or one of the four that say that the first value is the lower."""
 
 Axioms = Callable[[Callable[[Value], Polynomial]], Iterable[Polynomial]]
 """Gives polynomials that are never negative, from those of the function's parameters."""
-
-_NEGATED = {"eq": "ne", "ne": "eq", "lt": "ge", "le": "gt", "gt": "le", "ge": "lt"}
-
-
-def comparison(test: mir.ICmp, outcome: bool) -> Comparison:
-    """What holds if `test` has this outcome."""
-    sign, relation = test.predicate[:-2], test.predicate[-2:]
-    relation = relation if outcome else _NEGATED[relation]
-    predicate = cast(mir.IntegerPredicate, sign + relation.replace("g", "l"))
-    return (predicate, test.rhs, test.lhs) if "g" in relation else (predicate, test.lhs, test.rhs)
-
-
-def conjuncts(condition: Value, outcome: bool) -> Iterator[tuple[Value, bool]]:
-    """The simplest conditions that together say that `condition` has this outcome."""
-    op = condition.producer
-    if isinstance(op, mir.And if outcome else mir.Or):
-        for part in op.operands:
-            yield from conjuncts(part, outcome)
-    elif isinstance(op, mir.Xor) and op.rhs is TRUE:
-        yield from conjuncts(op.lhs, not outcome)
-    else:
-        yield condition, outcome
 
 
 def prove_checks(function: mir.Function, axioms: Axioms | None = None) -> int:
@@ -81,7 +56,7 @@ class _Knowledge(Polynomials):
             (edge,) = block.incoming
             if isinstance(branch := edge.owner, cf.Branch):
                 for part, outcome in conjuncts(branch.condition, edge is branch.if_true):
-                    if test := _integer_test(part):
+                    if test := integer_test(part):
                         self.prover.facts += self._facts_of(*comparison(test, outcome))
         for op in block:
             if isinstance(op, mir.Extend):
@@ -105,7 +80,7 @@ class _Knowledge(Polynomials):
 
     def implies(self, condition: Value, outcome: bool) -> bool:
         return all(
-            (test := _integer_test(part)) is not None and self._shows(*comparison(test, wanted))
+            (test := integer_test(part)) is not None and self._shows(*comparison(test, wanted))
             for part, wanted in conjuncts(condition, outcome)
         )
 
@@ -145,8 +120,3 @@ class _Knowledge(Polynomials):
         forms = [self.exact(low)] if isinstance(low, Constant) else [self.of(low), self.atom(low)]
         proves = self.prover.proves
         return any(proves(form) and proves(plus(ceiling, form, -1)) for form in forms)
-
-
-def _integer_test(condition: Value) -> mir.ICmp | None:
-    test = condition.producer
-    return test if isinstance(test, mir.ICmp) and test.lhs.type.kind == "integer" else None

@@ -7,8 +7,10 @@ from __future__ import annotations
 
 from oxidec.pliron_like.core.dominators import reverse_postorder
 from oxidec.pliron_like.core.ir import Block, Region
-from oxidec.pliron_like.core.values import Constant, Undefined, Value
+from oxidec.pliron_like.core.values import BlockArgument, Constant, Undefined, Value
 from oxidec.pliron_like.dialects import cf, mir
+
+_LARGEST_CYCLE = 4
 
 
 def simplify_cfg(function: mir.Function) -> bool:
@@ -46,7 +48,24 @@ def _only_value(block: Block, position: int) -> Value | None:
     passed.pop(block.arguments[position], None)
     if len(passed) == 2 and {type(value) for value in passed} == {Constant, Undefined}:
         return next(value for value in passed if isinstance(value, Constant))
-    return next(iter(passed)) if len(passed) == 1 else None
+    return next(iter(passed)) if len(passed) == 1 else _only_constant(block.arguments[position])
+
+
+def _only_constant(argument: BlockArgument) -> Constant | None:
+    """The constant that a few arguments pass round among themselves, if nothing else enters."""
+    arguments, found = [argument], None
+    for each in arguments:
+        position = each.block.arguments.index(each)
+        if not each.block.incoming or len(arguments) > _LARGEST_CYCLE:
+            return None
+        for value in (edge.operands[position] for edge in each.block.incoming):
+            if isinstance(value, BlockArgument):
+                arguments += [] if value in arguments else [value]
+            elif isinstance(value, Constant) and found in (None, value):
+                found = value
+            else:
+                return None
+    return found
 
 
 def _remove_uniform_arguments(block: Block) -> bool:

@@ -88,8 +88,7 @@ def _agreed(block: Block, edges: list[Edge], known: dict[Value, Value]) -> dict[
 def _trace(loop: Loop, forest: LoopForest, room: int) -> tuple[list[Round], int] | None:
     """Each round, and how many ops they will leave in all."""
     most_ops, most_rounds = _budget(loop, forest)
-    entering = [edge for edge in loop.header.incoming if edge not in loop.back_edges]
-    state = _agreed(loop.header, entering, {})
+    state = _agreed(loop.header, forest.entries(loop.header), {})
     rounds: list[Round] = []
     size = 0
     while state and len(rounds) < most_rounds:

@@ -8,7 +8,8 @@ from functools import partial
 from oxidec.bundle.manifest import FAST_LIMIT, Check
 from oxidec.pliron_like.analysis.calls import CallGraph
 from oxidec.pliron_like.analysis.exits import passing_outcome, returning_blocks
-from oxidec.pliron_like.analysis.loops import LoopForest
+from oxidec.pliron_like.analysis.loops import LoopForest, home_of
+from oxidec.pliron_like.analysis.ranges import counters
 from oxidec.pliron_like.core.dominators import Dominators
 from oxidec.pliron_like.core.ir import Block, Module, Op
 from oxidec.pliron_like.core.location import user_span
@@ -16,6 +17,7 @@ from oxidec.pliron_like.core.types import I32, Type
 from oxidec.pliron_like.core.values import Constant, Value, constant
 from oxidec.pliron_like.dialects import gpu, llvm, mir
 from oxidec.pliron_like.passes.clone import can_repeat, clone_function
+from oxidec.pliron_like.passes.count_loops import count_loops
 from oxidec.pliron_like.passes.flatten_branches import flatten_branches
 from oxidec.pliron_like.passes.fuse import fuse_multiply_adds
 from oxidec.pliron_like.passes.inline import inline_call, size_of
@@ -69,6 +71,7 @@ def tune(module: Module, kernel: gpu.Kernel, signature: Signature, *, fmad: bool
         if fmad:
             fuse_multiply_adds(function)
         tidy(function)
+        _count(function)
         if function is not kernel:
             unroll_fully(function)
     _prove(kernel)
@@ -77,6 +80,7 @@ def tune(module: Module, kernel: gpu.Kernel, signature: Signature, *, fmad: bool
         return Tuned(Entry(kernel, _checks(kernel, kernel)), None, reason)
     relying = rely_on_launcher(kernel, signature)
     tidy(relying)
+    _count(relying)
     if unpack_bits(relying):
         tidy(relying)
     fast: Entry | None
@@ -116,6 +120,11 @@ def _local_bytes(kernel: gpu.Kernel) -> int:
     )
     roots = {root_of(address).producer for address in addresses}
     return sum(root.size for root in roots if isinstance(root, mir.Slot))
+
+
+def _count(function: mir.Function) -> None:
+    if count_loops(function):
+        tidy(function)
 
 
 def _prove(kernel: gpu.Kernel, signature: Signature | None = None) -> int:
@@ -297,9 +306,14 @@ def _frequencies(kernel: gpu.Kernel) -> dict[Block, int]:
 
 
 def _check_cost(kernel: gpu.Kernel) -> int:
-    returning = returning_blocks(kernel.body)
-    pairs = _frequencies(kernel).items()
-    return sum(often for block, often in pairs if passing_outcome(block, returning) is not None)
+    """A loop that is not counted costs like a check, since its rounds cannot overlap."""
+    returning, forest = returning_blocks(kernel.body), _loops(kernel)
+    uncounted = {loop.header for loop in forest.loops} - {*map(home_of, counters(forest))}
+    return sum(
+        often
+        for block, often in _frequencies(kernel).items()
+        if block in uncounted or passing_outcome(block, returning) is not None
+    )
 
 
 def _traffic(kernel: gpu.Kernel, ignored: Container[Value] = ()) -> int:

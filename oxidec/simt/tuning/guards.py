@@ -7,15 +7,18 @@ from spans, and where it fails the caller runs the code as it was.
 
 from __future__ import annotations
 
+from functools import partial
+
+from oxidec.pliron_like.analysis.conditions import comparison, conjuncts
 from oxidec.pliron_like.analysis.exits import passing_outcome, returning_blocks
 from oxidec.pliron_like.analysis.ranges import Ranges
 from oxidec.pliron_like.core.ir import Block, Op
 from oxidec.pliron_like.core.types import I1, I32
 from oxidec.pliron_like.core.values import FALSE, TRUE, Constant, Value, constant
 from oxidec.pliron_like.dialects import cf, gpu, mir
+from oxidec.pliron_like.passes.count_loops import count_loops
 from oxidec.pliron_like.passes.lower import Lowered, lower
 from oxidec.pliron_like.passes.pipeline import tidy
-from oxidec.pliron_like.passes.prove_checks import comparison, conjuncts
 from oxidec.simt.tuning.spans import LOCAL, TRAVELS, GuardBuilder, Span, Spans
 
 _ROUNDS = 8
@@ -42,6 +45,10 @@ class Guard:
         """Replaces every comparison that it can predict with a constant."""
         _spell_out_choices(self._body)
         for _ in range(_ROUNDS):
+            is_recounted = count_loops(self._body, partial(self._has_room, self._spans()))
+            if is_recounted:
+                tidy(self._body)
+                _spell_out_choices(self._body)
             spans = self._spans()
             outcomes = self._checks(spans)
             for op in self._body.body.ops():
@@ -52,7 +59,7 @@ class Guard:
                 for value, outcome in outcomes.items()
                 if outcome is not None and self._require(always(self._b, value, outcome, spans))
             ]
-            if not settled:
+            if not (settled or is_recounted):
                 return
             for value, outcome in settled:
                 value.replace_with(constant(I1, outcome))
@@ -91,6 +98,17 @@ class Guard:
         if condition is not FALSE:
             self._conditions.append(condition)
         return condition is not FALSE
+
+    def _has_room(
+        self, spans: Spans, value: Value, distance: Value, signed: bool, block: Block
+    ) -> bool:
+        b, start, way = self._b, spans.at(value, block), spans.at(distance, block)
+        if not (start and way):
+            return False
+        (top, top_holds), (longest, longest_holds) = b.last(start, signed=signed), b.last(way)
+        room = b.fold(mir.Sub(constant(value.type, value.type.mask >> signed), top))
+        fits = b.fold(mir.ICmp("ule", longest, b.resize(room, longest.type)))
+        return self._require(b.all(top_holds, longest_holds, fits))
 
     def _checks(self, spans: Spans) -> dict[Value, bool | None]:
         """A check that only some threads reach may well fail for the others. Merged threads
@@ -167,10 +185,33 @@ def _away_from_edges(test: mir.ICmp, spans: Spans) -> bool | None:
     is_tight = _is_near(moving.extent) and _is_near(edge.extent)
     if test.predicate in ("eq", "ne"):
         return test.predicate == "ne" if is_tight else None
-    is_above = _is_near(edge.first)
+    is_above = _is_near(edge.first) or _is_plenty(test, moving is left)
     if not _is_near(edge.extent) or (not is_above and _splits_the_work(test)):
         return None
     return (test.predicate[1] == "l") == ((moving is left) != is_above)
+
+
+def _is_plenty(test: mir.ICmp, moves_on_left: bool) -> bool:
+    """Whether the side that moves is likely to be above an edge that is not a constant.
+
+    It is if it is what remains, as in `len - i`, if it is subtracted from with saturation, or
+    if only above a parameter is there work to do, as in `if i >= radius`.
+    """
+    moving, edge = test.operands if moves_on_left else test.operands[::-1]
+    is_true_above = (test.predicate[1] == "g") == moves_on_left
+    for user in test.value.users:
+        if isinstance(user, cf.Branch) and _is_parameter(edge):
+            on_true, on_false = (_has_work(way.target) for way in user.edges)
+            if on_true != on_false:
+                return on_true == is_true_above
+        elif isinstance(user, mir.Select) and user.if_false is constant(edge.type, 0):
+            return isinstance(user.if_true.producer, mir.Sub) and is_true_above
+    return isinstance(moving.producer, mir.Sub) and _is_parameter(moving.producer.lhs)
+
+
+def _is_parameter(value: Value) -> bool:
+    op = value.producer
+    return _is_parameter(op.source) if isinstance(op, mir.Extend) else op is None
 
 
 def _splits_the_work(test: mir.ICmp) -> bool:

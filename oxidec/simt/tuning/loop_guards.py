@@ -5,6 +5,7 @@ One test on what the loop is given picks between a copy without the checks and t
 
 from __future__ import annotations
 
+from oxidec.pliron_like.analysis.conditions import conjuncts
 from oxidec.pliron_like.analysis.exits import passing_outcome, returning_blocks
 from oxidec.pliron_like.analysis.loops import Loop
 from oxidec.pliron_like.analysis.ranges import Ranges
@@ -14,7 +15,6 @@ from oxidec.pliron_like.dialects import cf, gpu, mir
 from oxidec.pliron_like.passes import copy_loops
 from oxidec.pliron_like.passes.pipeline import tidy
 from oxidec.pliron_like.passes.promote_slots import promote_slots
-from oxidec.pliron_like.passes.prove_checks import conjuncts
 from oxidec.simt.tuning.guards import always, may_meet
 from oxidec.simt.tuning.spans import GuardBuilder, Spans
 

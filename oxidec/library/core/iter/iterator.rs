@@ -23,13 +23,18 @@ pub trait Iterator {
         self.next()
     }
 
-    /// The step of `StepBy`. A range overrides it to leave `pending` at 0 and skip at once, which
+    /// The step of `StepBy`. Ranges and slices leave `pending` at 0 and skip at once, which
     /// gives the counted loop that one would write by hand.
     #[doc(hidden)]
     #[inline]
-    fn next_in_stride(&mut self, pending: &mut usize, gap: usize) -> Option<Self::Item> {
-        self.nth(crate::mem::replace(pending, gap))
+    fn next_in_stride(&mut self, pending: &mut usize, step: usize) -> Option<Self::Item> {
+        self.nth(crate::mem::replace(pending, step - 1))
     }
+
+    /// Drops up to `n` items and says so, if nobody could tell that from dropping them later.
+    #[doc(hidden)]
+    #[inline]
+    fn skip_at_once(&mut self, _n: usize) -> bool { false }
 
     // Adapters.
 
@@ -71,14 +76,16 @@ pub trait Iterator {
     }
 
     #[inline]
-    fn skip(self, n: usize) -> Skip<Self> where Self: Sized { Skip { inner: self, n } }
+    fn skip(mut self, n: usize) -> Skip<Self> where Self: Sized {
+        Skip { n: if self.skip_at_once(n) { 0 } else { n }, inner: self }
+    }
     #[inline]
     fn take(self, n: usize) -> Take<Self> where Self: Sized { Take { inner: self, n } }
     #[inline]
     #[track_caller]
     fn step_by(self, step: usize) -> StepBy<Self> where Self: Sized {
         assert!(step != 0);
-        StepBy { inner: self, gap: step - 1, pending: 0 }
+        StepBy { inner: self, step, pending: 0 }
     }
     #[inline]
     fn skip_while<P>(self, skip: P) -> SkipWhile<Self, P> where Self: Sized, P: FnMut(&Self::Item) -> bool {

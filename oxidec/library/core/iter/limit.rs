@@ -11,6 +11,16 @@ pub struct Skip<I> {
     pub(super) n: usize,
 }
 
+impl<I: Iterator> Skip<I> {
+    #[inline]
+    fn catch_up(&mut self) -> Option<()> {
+        if self.n > 0 {
+            self.inner.nth(mem::replace(&mut self.n, 0) - 1)?;
+        }
+        Some(())
+    }
+}
+
 impl<I: Iterator> Iterator for Skip<I> {
     type Item = I::Item;
     #[inline]
@@ -19,10 +29,13 @@ impl<I: Iterator> Iterator for Skip<I> {
     }
     #[inline]
     fn nth(&mut self, n: usize) -> Option<I::Item> {
-        if self.n > 0 {
-            self.inner.nth(mem::replace(&mut self.n, 0) - 1)?;
-        }
+        self.catch_up()?;
         self.inner.nth(n)
+    }
+    #[inline]
+    fn next_in_stride(&mut self, pending: &mut usize, step: usize) -> Option<I::Item> {
+        self.catch_up()?;
+        self.inner.next_in_stride(pending, step)
     }
     #[inline]
     fn size_hint(&self) -> Hint {
@@ -89,21 +102,20 @@ impl<I: FusedIterator> FusedIterator for Take<I> {}
 #[derive(Clone, Debug)]
 pub struct StepBy<I> {
     pub(crate) inner: I,
-    /// How many items lie between two that are yielded.
-    pub(super) gap: usize,
-    /// How many lie before the next: none at first, then `gap`.
+    pub(super) step: usize,
+    /// How many items lie before the next: none at first, then one less than the step.
     pub(super) pending: usize,
 }
 
 impl<I> StepBy<I> {
     #[inline]
-    fn yielded_of(&self, len: usize) -> usize { len.saturating_sub(self.pending).div_ceil(self.gap + 1) }
+    fn yielded_of(&self, len: usize) -> usize { len.saturating_sub(self.pending).div_ceil(self.step) }
 }
 
 impl<I: Iterator> Iterator for StepBy<I> {
     type Item = I::Item;
     #[inline]
-    fn next(&mut self) -> Option<I::Item> { self.inner.next_in_stride(&mut self.pending, self.gap) }
+    fn next(&mut self) -> Option<I::Item> { self.inner.next_in_stride(&mut self.pending, self.step) }
     #[inline]
     fn size_hint(&self) -> Hint {
         let (low, high) = self.inner.size_hint();
@@ -114,7 +126,7 @@ impl<I: DoubleEndedIterator + ExactSizeIterator> DoubleEndedIterator for StepBy<
     #[inline]
     fn next_back(&mut self) -> Option<I::Item> {
         let after_next = self.inner.len().checked_sub(self.pending)?.checked_sub(1)?;
-        self.inner.nth_back(after_next % (self.gap + 1))
+        self.inner.nth_back(after_next % self.step)
     }
 }
 impl<I: ExactSizeIterator> ExactSizeIterator for StepBy<I> {}

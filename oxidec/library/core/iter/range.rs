@@ -30,12 +30,12 @@ pub trait Step: Copy + PartialOrd {
 }
 
 macro_rules! integer_steps {
-    ($($t:ident)*) => { $(
+    ($($unsigned:ident: $($t:ident)*;)*) => { $($(
         impl Step for $t {
             #[inline]
             fn steps_to(self, end: Self) -> Option<usize> {
-                let distance = end.wrapping_sub(self) as u128 & const { u128::MAX >> (128 - $t::BITS) };
-                if distance <= usize::MAX as u128 { Some(distance as usize) } else { None }
+                let distance = end.wrapping_sub(self) as $unsigned;
+                if const { $t::BITS <= usize::BITS } || distance <= usize::MAX as $unsigned { Some(distance as usize) } else { None }
             }
             #[inline] unsafe fn forward(self, steps: usize) -> Self { intrinsics::wrapping_add(self, steps as $t) }
             #[inline] unsafe fn backward(self, steps: usize) -> Self { intrinsics::wrapping_sub(self, steps as $t) }
@@ -44,9 +44,9 @@ macro_rules! integer_steps {
             #[inline] #[inherit_overflow_checks]
             fn forward_unbounded(self, steps: usize) -> Self { self + steps as $t }
         }
-    )* };
+    )*)* };
 }
-integer_steps!(u8 u16 u32 u64 u128 usize i8 i16 i32 i64 i128 isize);
+integer_steps!(u8: u8 i8; u16: u16 i16; u32: u32 i32; u64: u64 i64; u128: u128 i128; usize: usize isize;);
 
 const SURROGATES: Range<u32> = 0xD800..0xE000;
 
@@ -86,23 +86,26 @@ impl<A: Step> Iterator for Range<A> {
 
     #[inline]
     fn nth(&mut self, n: usize) -> Option<A> {
-        if self.start < self.end && self.start.is_beyond(self.end, n) {
-            self.start = unsafe { self.start.forward(n) };
-            return self.next();
-        }
-        self.start = self.end;
-        None
+        self.skip_at_once(n);
+        self.next()
     }
 
     #[inline]
-    fn next_in_stride(&mut self, _: &mut usize, gap: usize) -> Option<A> {
+    fn next_in_stride(&mut self, _: &mut usize, step: usize) -> Option<A> {
         let item = self.start;
         if item < self.end {
-            self.start = if item.is_beyond(self.end, gap) { unsafe { item.forward(gap + 1) } } else { self.end };
+            self.start = if item.is_beyond(self.end, step) { unsafe { item.forward(step) } } else { self.end };
             Some(item)
         } else {
             None
         }
+    }
+
+    #[inline]
+    fn skip_at_once(&mut self, n: usize) -> bool {
+        let has_more = self.start < self.end && self.start.is_beyond(self.end, n);
+        self.start = if has_more { unsafe { self.start.forward(n) } } else { self.end };
+        true
     }
 
     #[inline]
@@ -158,13 +161,7 @@ impl<A: Step> RangeInclusive<A> {
     /// The ends are compared only before the first step. A loop is then left with one test, of
     /// the value just yielded against the last, from which the optimiser can count its trips.
     #[inline]
-    fn begin_step(&mut self) -> bool {
-        if self.is_spent || !(self.is_in_order || self.start <= self.end) {
-            return false;
-        }
-        self.is_in_order = true;
-        true
-    }
+    fn can_step(&self) -> bool { !self.is_spent & (self.is_in_order | (self.start <= self.end)) }
 
     #[inline]
     fn holds_more_than(&self, count: usize) -> bool { count == 0 || self.start.is_beyond(self.end, count - 1) }
@@ -175,12 +172,12 @@ impl<A: Step> Iterator for RangeInclusive<A> {
 
     #[inline]
     fn next(&mut self) -> Option<A> {
-        if !self.begin_step() {
+        if !self.can_step() {
             return None;
         }
         let item = self.start;
         self.is_spent = !(item < self.end);
-        (self.start, self.went_back) = (item.wrapping_step(true), false);
+        (self.start, self.went_back, self.is_in_order) = (item.wrapping_step(true), false, true);
         Some(item)
     }
 
@@ -207,12 +204,12 @@ impl<A: Step> Iterator for RangeInclusive<A> {
 impl<A: Step> DoubleEndedIterator for RangeInclusive<A> {
     #[inline]
     fn next_back(&mut self) -> Option<A> {
-        if !self.begin_step() {
+        if !self.can_step() {
             return None;
         }
         let item = self.end;
         self.is_spent = !(self.start < item);
-        (self.end, self.went_back) = (item.wrapping_step(false), true);
+        (self.end, self.went_back, self.is_in_order) = (item.wrapping_step(false), true, true);
         Some(item)
     }
 

@@ -126,6 +126,21 @@ impl<I: Iterator> Iterator for Enumerate<I> {
         self.count = index + 1;
         Some((index, item))
     }
+    #[inline]
+    fn next_in_stride(&mut self, pending: &mut usize, step: usize) -> Option<Self::Item> {
+        let index = self.count.wrapping_add(*pending);
+        let Some(item) = self.inner.next_in_stride(pending, step) else { return None };
+        self.count = index.wrapping_add(step - *pending);
+        Some((index, item))
+    }
+    #[inline]
+    fn skip_at_once(&mut self, n: usize) -> bool {
+        let has_skipped = self.inner.skip_at_once(n);
+        if has_skipped {
+            self.count = self.count.wrapping_add(n);
+        }
+        has_skipped
+    }
     #[inline] fn size_hint(&self) -> Hint { self.inner.size_hint() }
 }
 impl<I: DoubleEndedIterator + ExactSizeIterator> DoubleEndedIterator for Enumerate<I> {

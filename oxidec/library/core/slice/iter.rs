@@ -57,8 +57,20 @@ macro_rules! iterators {
             }
             #[inline]
             fn nth(&mut self, n: usize) -> Option<Self::Item> {
-                self.index += n.min(self.end - self.index);
+                self.skip_at_once(n);
                 self.next()
+            }
+            #[inline]
+            fn next_in_stride(&mut self, pending: &mut usize, step: usize) -> Option<Self::Item> {
+                let mut indexes = self.index..self.end;
+                let Some(index) = indexes.next_in_stride(pending, step) else { return None };
+                self.index = indexes.start;
+                Some(unsafe { &$($m)? *self.data.add(index) })
+            }
+            #[inline]
+            fn skip_at_once(&mut self, n: usize) -> bool {
+                self.index += n.min(self.end - self.index);
+                true
             }
             #[inline] fn size_hint(&self) -> (usize, Option<usize>) { exactly(self.end - self.index) }
             #[inline] fn count(self) -> usize { self.end - self.index }
