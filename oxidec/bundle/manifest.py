@@ -24,8 +24,9 @@ FAST = "fast"
 """The variant of an entry that relies on `requires`, on `FAST_LIMIT` and on its properties.
 
 `domain`: the launch has no further axes. `multiple.N`: the Nth `.param` is a multiple of this.
-`least_threads`: a smaller launch gains nothing. `lanes`: the block's width is a multiple of this;
-if it is over 1, the grid's width is divided by it, rounding up, and passed whole as a last `u32`.
+`least_threads` and `least_width`: a smaller or narrower launch gains nothing.
+`lanes`: the block's width is a multiple of this; if it is over 1, the grid's width is divided by
+it, rounding up, and passed whole as a last `u32`.
 Each slice's length is taken as a `u32`.
 """
 FAST_LIMIT = 2**31

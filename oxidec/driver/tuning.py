@@ -38,4 +38,5 @@ def simt_entries(
 def _properties(promises: Promises) -> dict[str, int]:
     multiples = {f"multiple.{position}": n for position, n in sorted(promises.multiples.items())}
     shape = {"lanes": promises.lanes, "domain": promises.domain}
-    return {**shape, "least_threads": promises.least_threads, **multiples}
+    worth = {"least_threads": promises.least_threads, "least_width": promises.least_width}
+    return shape | worth | multiples

@@ -44,7 +44,7 @@ def load_function(code: Code, kernel: Kernel, instance: Instance, entry: Entry) 
         return general
     properties = dict(fast[0].properties or {})
     if forced:
-        properties["least_threads"] = 0
+        properties.update(least_threads=0, least_width=0)
     return Chooser(kernel, instance, general, code.function(kernel, fast[0]), properties)
 
 
@@ -63,6 +63,7 @@ class Chooser(Function):
         self._kernel = kernel
         self._lanes, self._domain = properties["lanes"], properties["domain"]
         self.least_threads = properties["least_threads"]
+        self._least_width = properties.get("least_width", 0)
         self._verdicts: dict[tuple[int, ...], bool] = {}
 
         readers: list[Any] = []
@@ -124,7 +125,7 @@ class Chooser(Function):
             is_wide
             and rank <= self._domain
             and bx % self._lanes == 0
-            and gx * bx <= FAST_LIMIT
+            and self._least_width <= gx * bx <= FAST_LIMIT
             and bx * by * bz <= self.fast.max_threads
         )
 

@@ -139,6 +139,8 @@ def _describe_promises(
     if (lanes := properties.get("lanes", 1)) > 1:
         least = properties.get("least_threads", 0)
         yield f"merges {lanes} threads, in launches of {least:,} or more"
+    if width := properties.get("least_width"):
+        yield f"needs {width:,} or more threads along x"
     subjects = []
     for parameter, argument in zip(kernel.parameters, instance.arguments, strict=True):
         name = parameter.name

@@ -166,6 +166,16 @@ impl<T, const N: usize> IntoIter<T, N> {
     #[inline]
     fn element(&self, index: usize) -> *const T { unsafe { (self.array.as_ptr() as *const T).add(index) } }
 
+    /// Indexing `self` would keep its counters in memory too, and its loop could not be unrolled.
+    #[inline]
+    unsafe fn take_at(&self, index: usize) -> T {
+        if const { size_of::<[T; N]>() <= 128 } {
+            let copy = unsafe { (&raw const self.array).read() };
+            return unsafe { (copy.as_ptr() as *const T).add(index).read() };
+        }
+        unsafe { self.element(index).read() }
+    }
+
     #[inline]
     pub fn as_slice(&self) -> &[T] { unsafe { slice::from_raw_parts(self.element(self.index), self.end - self.index) } }
 
@@ -182,7 +192,7 @@ impl<T, const N: usize> Iterator for IntoIter<T, N> {
         let index = self.index;
         if index < self.end {
             self.index = index + 1;
-            Some(unsafe { self.element(index).read() })
+            Some(unsafe { self.take_at(index) })
         } else {
             None
         }
@@ -195,7 +205,7 @@ impl<T, const N: usize> DoubleEndedIterator for IntoIter<T, N> {
     fn next_back(&mut self) -> Option<T> {
         if self.index < self.end {
             self.end -= 1;
-            Some(unsafe { self.element(self.end).read() })
+            Some(unsafe { self.take_at(self.end) })
         } else {
             None
         }

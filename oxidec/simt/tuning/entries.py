@@ -19,6 +19,7 @@ from oxidec.pliron_like.dialects import gpu, llvm, mir
 from oxidec.pliron_like.passes.clone import can_repeat, clone_function
 from oxidec.pliron_like.passes.count_loops import count_loops
 from oxidec.pliron_like.passes.flatten_branches import flatten_branches
+from oxidec.pliron_like.passes.forward_loads import forward_loads
 from oxidec.pliron_like.passes.fuse import fuse_multiply_adds
 from oxidec.pliron_like.passes.inline import inline_call, size_of
 from oxidec.pliron_like.passes.narrow import narrow_integers
@@ -48,6 +49,8 @@ _ROUNDS_OF_A_LOOP = 8
 _CHECKS_WORTH_A_COPY = 4
 _MOST_TRAFFIC = 0.7
 """Merged lanes must make at most this share of the accesses that their threads would."""
+_WIDE_ROW = 640
+"""A warp that holds an edge of a row runs both copies. In narrower rows too many warps do."""
 _BUSY_THREADS = {False: 2**15, True: 2**17}
 """Hardware threads that keep a large GPU busy, by whether the kernel has a loop."""
 
@@ -213,7 +216,7 @@ def _merged(kernel: gpu.Kernel, signature: Signature) -> Entry:
         guard.settle()
         if not unroll_fully(inner):
             break
-    while flatten_branches(inner):
+    while forward_loads(inner) | flatten_branches(inner):
         tidy(inner)
     varying = Divergence(inner).varying
     in_step = run_in_step(inner, lanes, frozenset(guard.agree(varying)))
@@ -224,6 +227,8 @@ def _merged(kernel: gpu.Kernel, signature: Signature) -> Entry:
     if _traffic(in_step) - shared > _MOST_TRAFFIC * apart or not promises.multiples:
         raise NotMerged("neighbouring threads do not reach neighbouring elements together")
     promises.least_threads = lanes * _BUSY_THREADS[bool(_loops(in_step).loops)]
+    if guard.spares_an_edge and promises.domain > 1:
+        promises.least_width = _WIDE_ROW
     body = merge.one_lane(plain, lanes)
     _narrow(in_step, body)
     return Entry(

@@ -40,6 +40,8 @@ class Guard:
         self._function = mir.Function("guard", body.parameters, (I1,))
         self._b = GuardBuilder(self._function.define(), body.location)
         self._conditions: list[Value] = []
+        self.spares_an_edge = False
+        """Whether it fails for some of the threads that have work, however the data is sized."""
 
     def settle(self) -> None:
         """Replaces every comparison that it can predict with a constant."""
@@ -50,7 +52,7 @@ class Guard:
                 tidy(self._body)
                 _spell_out_choices(self._body)
             spans = self._spans()
-            outcomes = self._checks(spans)
+            outcomes = dict(checks := self._checks(spans))
             for op in self._body.body.ops():
                 if isinstance(op, mir.ICmp) and op.value not in outcomes and _decides(op):
                     outcomes[op.value] = _away_from_edges(op, spans)
@@ -62,6 +64,7 @@ class Guard:
             if not (settled or is_recounted):
                 return
             for value, outcome in settled:
+                self.spares_an_edge |= value not in checks and _is_interior(value)
                 value.replace_with(constant(I1, outcome))
             tidy(self._body)
 
@@ -191,6 +194,17 @@ def _away_from_edges(test: mir.ICmp, spans: Spans) -> bool | None:
     return (test.predicate[1] == "l") == ((moving is left) != is_above)
 
 
+def _is_interior(condition: Value) -> bool:
+    """Whether it compares with a number near 0, or a neighbour's place with a limit."""
+    sides = condition.producer.operands if condition.producer else ()
+    return any(_is_near(side) or _is_neighbour(side) for side in sides)
+
+
+def _is_neighbour(place: Value) -> bool:
+    step = place.producer
+    return isinstance(step, (mir.Add, mir.Sub)) and _is_near(step.rhs)
+
+
 def _is_plenty(test: mir.ICmp, moves_on_left: bool) -> bool:
     """Whether the side that moves is likely to be above an edge that is not a constant.
 
@@ -216,11 +230,7 @@ def _is_parameter(value: Value) -> bool:
 
 def _splits_the_work(test: mir.ICmp) -> bool:
     """Whether it is like `if i < split`, with memory to visit on either side."""
-    for side in test.operands:
-        step = side.producer
-        if isinstance(step, (mir.Add, mir.Sub)) and _is_near(step.rhs):
-            return False
-    return any(
+    return not any(map(_is_neighbour, test.operands)) and any(
         isinstance(user, cf.Branch) and all(_has_work(edge.target) for edge in user.edges)
         for user in test.value.users
     )

@@ -78,6 +78,8 @@ class Promises(Node):
     """How many of the kernel's threads each hardware thread stands for."""
     least_threads: int = 0
     """Below this many, merged threads would leave a GPU idle."""
+    least_width: int = 0
+    """Below this many along x, they would be slower than plain ones."""
 
     def demand(self, demands: Demands) -> None:
         self.multiples = _both(self.multiples, demands)
