@@ -47,11 +47,13 @@ def _simplify(manager: PassManager, function: mir.Function) -> None:
 def tidy(function: mir.Function) -> None:
     """Clears up after a pass that has made constants, copies or dead branches."""
     simplify_cfg(function)
-    while fold(function) | simplify_cfg(function):
-        pass
-    share_values(function)
-    if remove_dead_code(function):
-        simplify_cfg(function)
+    is_done = False
+    while not is_done:
+        while fold(function) | simplify_cfg(function):
+            pass
+        share_values(function)
+        # An arm that has lost its ops may leave a branch that chooses nothing.
+        is_done = not (remove_dead_code(function) and simplify_cfg(function))
 
 
 def unroll_fully(function: mir.Function) -> bool:

@@ -26,8 +26,13 @@ def simplify_cfg(function: mir.Function) -> bool:
             changed |= _remove_uniform_arguments(block)
     for block in region.blocks:
         _absorb_successors(block)
+    headers: set[Block] = set()
+    seen: set[Block] = set()
     for block in reversed(region.blocks[1:]):
-        _skip_if_empty(block)
+        _skip_if_empty(block, headers)
+        seen.add(block)
+        if not seen.isdisjoint(block.predecessors()):
+            headers.add(block)
     region.blocks = [block for block in region.blocks if block.last is not None]
     return changed or len(region.blocks) != count
 
@@ -92,7 +97,7 @@ def _absorb_successors(block: Block) -> None:
         block.take_tail(successor.first)
 
 
-def _skip_if_empty(block: Block) -> None:
+def _skip_if_empty(block: Block, loops_after: set[Block]) -> None:
     jump = block.first
     if not isinstance(jump, cf.Jump) or jump.to.target is block:
         return
@@ -101,6 +106,9 @@ def _skip_if_empty(block: Block) -> None:
         return
     # Handing many edges down a chain of nested joins, one join at a time, would be quadratic.
     if len(block.incoming) > 1 and isinstance(onward.target.first, cf.Jump):
+        return
+    # A loop is counted only if it has one way in.
+    if len(block.incoming) > 1 and onward.target in loops_after:
         return
     for edge in list(block.incoming):
         passed: dict[Value, Value] = dict(zip(block.arguments, edge.operands, strict=True))
