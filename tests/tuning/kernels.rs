@@ -30,6 +30,9 @@ each_element! {
         let (x, y) = (a[i], b[i]);
         if x > 0.5 { *o = (x * y + 1.0).sqrt().exp() + y.sin() } else if y < 0.0 { *o = x * y } else { *o -= x * x }
     }
+    leaky(a: f32, b: f32, p, q, i, o: f32) { if *o < 0.0 { *o *= 0.1 } }
+    lagging(a: u32, b: u32, p, q, i, o: u32) { if i >= q as usize { *o = a[i] - a[i - q as usize] } }
+    clipped(a: u32, b: u32, p, q, i, o: u32) { for k in i.saturating_sub(3)..=(i + 3).min(a.len().max(1) - 1) { *o += a[k] } }
     mixed(a: u8, b: f16, p, q, i, o: f64) { *o = a[i] as f64 * b[i].to_f64() + p as f64 }
     flags(a: f32, b: bool, p, q, i, o: bool) { *o = (a[i] > 0.0) != b[i] }
     neighbours(a: i16, b: i16, p, q, i, o: i16) {

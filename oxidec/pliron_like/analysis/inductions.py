@@ -48,14 +48,14 @@ class Inductions:
 
     def __init__(self, loop: Loop, entry: Edge) -> None:
         self.loop, self.entry = loop, entry
+        self.positions: dict[Value, int] = {a: n for n, a in enumerate(loop.header.arguments)}
         found = map(self._induction, loop.header.arguments)
         self.all: dict[Value, Induction] = {each.value: each for each in found if each}
 
     def following(self, argument: Value) -> Value | None:
         """What a header's argument is in the next round."""
-        if not isinstance(argument, BlockArgument) or argument.block is not self.loop.header:
+        if (position := self.positions.get(argument)) is None:
             return None
-        position = argument.block.arguments.index(argument)
         first, *others = dict.fromkeys(edge.operands[position] for edge in self.loop.back_edges)
         return None if others else first
 
@@ -87,7 +87,7 @@ class Inductions:
                 return
 
     def _start(self, argument: Value) -> Value:
-        return self.entry.operands[[*self.loop.header.arguments].index(argument)]  # type: ignore[arg-type]
+        return self.entry.operands[self.positions[argument]]
 
     def _induction(self, argument: BlockArgument) -> Induction | None:
         following = self.following(argument)
@@ -150,7 +150,7 @@ class Inductions:
     def _cleared_flag(self, condition: Value) -> Value | None:
         """The header's argument that holds this `bool`, if the loop begins with it false."""
         op = condition.producer
-        if not isinstance(op, mir.Truncate) or op.source not in self.loop.header.arguments:
+        if not isinstance(op, mir.Truncate) or op.source not in self.positions:
             return None
         return op.source if self._start(op.source) is constant(op.source.type, 0) else None
 

@@ -156,7 +156,7 @@ class _Counting:
         step = self._before.resize(step, counter.type)
         plain = mir.FunctionBuilder.before(branch).value(mir.Add(counter, step))
         for edge in self._loop.back_edges:
-            edge.set_operand([*self._loop.header.arguments].index(counter), plain)
+            edge.set_operand(self._found.positions[counter], plain)
         self._found = Inductions(self._loop, self._entry)
         return True
 

@@ -97,7 +97,7 @@ def _absorb_successors(block: Block) -> None:
         block.take_tail(successor.first)
 
 
-def _skip_if_empty(block: Block, loops_after: set[Block]) -> None:
+def _skip_if_empty(block: Block, headers: set[Block]) -> None:
     jump = block.first
     if not isinstance(jump, cf.Jump) or jump.to.target is block:
         return
@@ -108,7 +108,7 @@ def _skip_if_empty(block: Block, loops_after: set[Block]) -> None:
     if len(block.incoming) > 1 and isinstance(onward.target.first, cf.Jump):
         return
     # A loop is counted only if it has one way in.
-    if len(block.incoming) > 1 and onward.target in loops_after:
+    if len(block.incoming) > 1 and onward.target in headers:
         return
     for edge in list(block.incoming):
         passed: dict[Value, Value] = dict(zip(block.arguments, edge.operands, strict=True))

@@ -18,6 +18,7 @@ from oxidec.pliron_like.core.types import I32, Type
 from oxidec.pliron_like.core.values import FALSE, TRUE, Constant, Value, constant
 from oxidec.pliron_like.dialects import gpu, mir
 from oxidec.pliron_like.passes import evaluate
+from oxidec.pliron_like.passes.flatten_branches import choice_of
 from oxidec.support.node import Node
 
 FIXED, LOCAL, TRAVELS = range(3)
@@ -124,10 +125,12 @@ class Spans:
         return Span(constant(value.type, 0), constant(value.type, largest), reach=LOCAL)
 
     def _derive(self, value: Value) -> Span | None:
-        op = value.producer
+        if counter := self.ranges.counters.get(value):
+            return self._of_counter(counter, value.type)
+        choice = choice_of(value)
+        op = mir.Select(*choice) if choice else value.producer
         if op is None:
-            counter = self.ranges.counters.get(value)
-            return self._of_counter(counter, value.type) if counter else None
+            return None
         if isinstance(op, gpu.Register):
             return self._of_register(op)
         rule = _RULES.get(type(op))
