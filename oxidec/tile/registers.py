@@ -6,7 +6,8 @@ from collections.abc import Sequence
 
 from oxidec.pliron_like.analysis.loops import LoopForest
 from oxidec.pliron_like.core.dominators import Dominators
-from oxidec.pliron_like.core.ir import Block, Op
+from oxidec.pliron_like.core.ir import Block, Edge, Op
+from oxidec.pliron_like.core.types import F16
 from oxidec.pliron_like.core.values import BlockArgument, Undefined, Value, constant
 from oxidec.pliron_like.dialects import cf, gpu, mir, tile
 from oxidec.tile import views
@@ -90,6 +91,8 @@ class Registers:
                 values = [m.select(*row) for row in rows]
             else:
                 values = [m.reinterpret(call(m, row[0], row[1:]), type.element) for row in rows]
+                if type.element is F16 and _is_computed_with(op.results[0]):
+                    values = m.paired(values)
         return Fragment(layout, dict(zip(offsets, values, strict=True)))
 
     def _each(self, value: Value, layout: Layout, offsets: Sequence[int]) -> list[Value]:
@@ -109,6 +112,10 @@ class Registers:
         own = m.spread(m.team.thread, [bit & seam for bit in layout])
         is_second = (m.has_bit(m.add(own, offset & seam), seam) for offset in offsets)
         return list(map(m.select, is_second, second, first))
+
+
+def _is_computed_with(value: Value) -> bool:
+    return any(isinstance(user, (tile.Map, tile.Combining, Edge)) for user in value.users)
 
 
 def call(m: Machine, address: Value, arguments: Sequence[Value]) -> Value:

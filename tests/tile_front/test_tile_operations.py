@@ -49,7 +49,9 @@ def float_inputs(dtype):
     return np.stack([random.normal(0, 2, 32), random.uniform(0.1, 4, 32)]).astype(dtype)
 
 
-@pytest.mark.parametrize(("dtype", "tolerance"), [(np.float32, 2e-6), (ml_dtypes.bfloat16, 8e-3)])
+@pytest.mark.parametrize(
+    ("dtype", "tolerance"), [(np.float32, 2e-6), (np.float16, 2e-3), (ml_dtypes.bfloat16, 8e-3)]
+)
 def test_floats(run, dtype, tolerance):
     a, b = (inputs := float_inputs(dtype)).astype(np.float64)
     expected = [a + b, a - b, a * b, a / b, np.fmod(a, b), -a, abs(a), np.floor(a), np.ceil(a)]

@@ -101,6 +101,10 @@ class Machine(ScalarBuilder, ABC):
     def join_halves(self, low: Value, high: Value) -> Value:
         return self.join_by_shifts([low, high], I32)
 
+    def paired(self, halves: list[Value]) -> list[Value]:
+        """The same `f16` values, made so that neighbours can be computed with together."""
+        return halves
+
     def unpack(self, words: Sequence[Value], element: Type) -> list[Value]:
         narrow = integer_type(8 * element.size)
         elements = []

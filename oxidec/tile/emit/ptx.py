@@ -88,6 +88,11 @@ class PtxMachine(Machine):
             return self.run(a, f"cvt.rn.{casts[0].type}x2.f32 $0, {sources};", pure=True)[0]
         return self.run(a, f"mov.b32 $0, {a.vector([low, high])};", pure=True)[0]
 
+    def paired(self, halves: list[Value]) -> list[Value]:
+        """The assembler pairs arithmetic by itself, but not conversions."""
+        are_narrowed = len(halves) > 1 and all(map(_narrowing, halves))
+        return self.unpack(self.pack(halves), F16) if are_narrowed else halves
+
     def read(
         self, at: Address, otherwise: Sequence[Value], guard: Value = TRUE, is_fixed: bool = False
     ) -> Sequence[Value]:

@@ -17,6 +17,8 @@ pub trait Element: Copy + Send + Sync + 'static {
     /// What a float computes in.
     type Wide: Real;
     const IS_FLOAT: bool = true;
+    /// Whether it rounds to zero all that is subnormal in `Wide`.
+    const HAS_SHORT_RANGE: bool = false;
     /// The bit that is worth one unit in the last place.
     const LAST_PLACE: u64 = 1;
 
@@ -144,8 +146,8 @@ macro_rules! floats {
             #[inline] fn modulo(a: $t, b: $t) -> $t { a % b }
             #[inline] fn negated(a: $t) -> $t { -a }
             #[inline] fn magnitude_of(a: $t) -> $t { a.abs() }
-            #[inline] fn larger(a: $t, b: $t) -> $t { a.max(b) }
-            #[inline] fn smaller(a: $t, b: $t) -> $t { a.min(b) }
+            #[inline] fn larger(a: $t, b: $t) -> $t { Self::$constructor(Self::widened(a).max(Self::widened(b))) }
+            #[inline] fn smaller(a: $t, b: $t) -> $t { Self::$constructor(Self::widened(a).min(Self::widened(b))) }
         }
     )* };
 }
@@ -170,6 +172,7 @@ floats! {
     }
     f16: u16, f32 of_f32, f16::ZERO, f16::ONE, {
         half_conversions!();
+        const HAS_SHORT_RANGE: bool = true;
         // An integer that an `f32` would round is far too large for this type.
         #[inline] fn of_i32(a: i32) -> f16 { f16::from_f32(a as f32) }
     }

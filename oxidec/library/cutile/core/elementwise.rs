@@ -90,7 +90,7 @@ functions! {
     atan2(a b) -> E, "floats" = binary(Real::atan2, a, b);
     remf(a b) -> E, "floats" = E::modulo(a, b);
     true_div(a b) -> E, "floats" = binary(Real::div_approx, a, b);
-    exp2(a; Z: ftz) -> E, "floats" = if Z::ENABLED { unary(Real::exp2_flushing, a) } else { unary(Real::exp2, a) };
+    exp2(a; Z: ftz) -> E, "floats" = if Z::ENABLED | E::HAS_SHORT_RANGE { unary(Real::exp2_flushing, a) } else { unary(Real::exp2, a) };
     rsqrt(a; Z: ftz) -> E, "floats" = unary(Real::rsqrt, flush::<Z, E>(a));
     maxf(a b; N: nan, Z: ftz) -> E, "floats" = extreme::<N, Z, E>(Real::greater, a, b);
     minf(a b; N: nan, Z: ftz) -> E, "floats" = extreme::<N, Z, E>(Real::lesser, a, b);
