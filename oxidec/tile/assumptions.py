@@ -51,6 +51,8 @@ class Assumptions:
         self._is_general = is_general
         self._relied_on: dict[tuple[int, Relation], int] = {}
         self._answers: dict[tuple[Value, int], Needs] = {}
+        self._hypotheses: dict[tuple[Value, int], bool] = {}
+        """The multiples that are being proved, and whether each has been taken for granted."""
         for parameter, position in self._positions.items():
             if position in unit_strides and parameter.users and not is_general:
                 parameter.replace_with(constant(parameter.type, 1))
@@ -126,8 +128,10 @@ class Assumptions:
     def _multiple(self, value: Value, divisor: int) -> Needs:
         if divisor == 1:
             return ()
+        if (value, divisor) in self._hypotheses:
+            self._hypotheses[value, divisor] = True
+            return ()
         if (value, divisor) not in self._answers:
-            self._answers[value, divisor] = None
             self._answers[value, divisor] = self._derive(value, divisor)
         return self._answers[value, divisor]
 
@@ -139,7 +143,7 @@ class Assumptions:
             condition = Condition(self._positions[value], "multiple_of", divisor)
             return None if self._is_general or value.type.kind == "float" else (condition,)
         if isinstance(value, BlockArgument):
-            return self._of_counter(value, divisor)
+            return self._of_argument(value, divisor)
         if isinstance(op, tile.MultipleOf) and op.divisor % divisor == 0:
             return ()
         if isinstance(op, (tile.MultipleOf, mir.Extend, mir.Truncate, mir.Bitcast)):
@@ -162,16 +166,12 @@ class Assumptions:
         options = [self._multiple(factor, divisor) for factor in op.operands[::-1]]
         return min((needs for needs in options if needs is not None), key=len, default=None)
 
-    def _of_counter(self, argument: BlockArgument, divisor: int) -> Needs:
-        """A value that a loop steps is a multiple if its start and its step are."""
-        position, parts = argument.block.arguments.index(argument), []
-        for edge in argument.block.incoming:
-            passed = edge.operands[position]
-            step = passed.producer
-            if isinstance(step, mir.Offset) and step.base is argument:
-                parts.append(self._multiple(step.index, divisor // gcd(divisor, step.scale)))
-            elif isinstance(step, (mir.Add, mir.Sub)) and step.lhs is argument:
-                parts.append(self._multiple(step.rhs, divisor))
-            else:
-                parts.append(self._multiple(passed, divisor))
-        return all_of(parts)
+    def _of_argument(self, argument: BlockArgument, divisor: int) -> Needs:
+        """By induction over a loop's trips. Answers that rest on the hypothesis are not kept."""
+        position, earlier = argument.block.arguments.index(argument), dict(self._answers)
+        self._hypotheses[argument, divisor] = False
+        passed = [edge.operands[position] for edge in argument.block.incoming]
+        needs = all_of(self._multiple(value, divisor) for value in passed)
+        if self._hypotheses.pop((argument, divisor)):
+            self._answers = earlier
+        return needs

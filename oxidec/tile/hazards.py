@@ -6,6 +6,8 @@ an exclusive parameter overlaps no other tensor; any other two addresses may be 
 
 from __future__ import annotations
 
+from collections.abc import Collection
+
 from oxidec.pliron_like.core.dominators import reverse_postorder
 from oxidec.pliron_like.core.ir import Block, Op
 from oxidec.pliron_like.core.values import Constant, Value
@@ -71,6 +73,9 @@ class Hazards:
 
     def reads_fixed_memory(self, load: Op) -> bool:
         return load in self._effects and not any(self._conflict(load, op) for op in self._effects)
+
+    def conflicts_within(self, access: Op, blocks: Collection[Block]) -> bool:
+        return any(self._conflict(access, op) and op.block in blocks for op in self._effects)
 
     def may_be_overwritten(self, op: Op) -> bool:
         return op in self._effects and not self.reads_fixed_memory(op)

@@ -19,12 +19,14 @@ from oxidec.tile.emit.emulation import EmulatedMachine
 from oxidec.tile.emit.machine import SHARED_ALIGN, Machine
 from oxidec.tile.emit.ptx import HopperMachine, PtxMachine
 from oxidec.tile.mma.normalize import plan_products
-from oxidec.tile.mma.plan import best_unit
-from oxidec.tile.pipeline.plan import plan_pipeline
+from oxidec.tile.mma.plan import Unit, best_unit
+from oxidec.tile.mma.split import split_deep_products
+from oxidec.tile.pipeline.plan import largest_stage, plan_pipeline
 from oxidec.tile.pipeline.roles import overlap_products
 from oxidec.tile.pipeline.turns import plan_turns
 from oxidec.tile.prepare import simplify
 from oxidec.tile.prologue import Prologue
+from oxidec.tile.read_ahead import read_ahead
 from oxidec.tile.scalarize import scalarize
 from oxidec.tile.targets import Target, target_named
 from oxidec.tile.variants import Variant
@@ -36,8 +38,11 @@ def check_kernel(kernel: gpu.Kernel, sink: DiagnosticSink) -> None:
 
 
 def gains_from(kernel: gpu.Kernel, target: str) -> bool:
-    products = (op for op in kernel.body.ops() if isinstance(op, tile.Mma))
-    return any(best_unit(op, target_named(target)) == "warpgroup" for op in products)
+    return "warpgroup" in _units(kernel, target_named(target))
+
+
+def _units(kernel: gpu.Kernel, target: Target) -> set[Unit]:
+    return {best_unit(op, target) for op in kernel.body.ops() if isinstance(op, tile.Mma)}
 
 
 def lower_kernel(
@@ -79,7 +84,11 @@ def _lower(
     assumptions = Assumptions(kernel, unit_strides, is_general)
     scalarize(kernel)
     simplify(kernel)
+    split_deep_products(kernel, target, largest_stage(target))
     threads = sizing.thread_count(kernel, target)
+    reads_ahead = (
+        not is_general and _units(kernel, target) <= {"thread"} and read_ahead(kernel, threads)
+    )
     products = plan_products(module, kernel, threads, target)
     pipeline = (
         plan_pipeline(kernel, products, assumptions, threads, target) if may_pipeline else None
@@ -95,7 +104,8 @@ def _lower(
         clean_up(kernel)
     kernel.block_shape = prologue.threads, 1, 1
     kernel.dynamic_shared_align = SHARED_ALIGN
-    kernel.min_blocks = pipeline.blocks_per_core if pipeline else 0
+    # Told nothing, the assembler saves registers by waiting for each load before the next.
+    kernel.min_blocks = pipeline.blocks_per_core if pipeline else int(reads_ahead)
     conditions, maps = assumptions.conditions(), tuple(prologue.tensor_maps)
     return Variant(kernel, prologue.threads, shared_bytes, prologue.merged_blocks, conditions, maps)
 

@@ -44,6 +44,10 @@ def thread_count(kernel: gpu.Kernel, target: Target) -> int:
     return max(_between(gpu.WARP_SIZE, size // 32, 256), min(count // 32, _MOST_THREADS))
 
 
+def registers_per_thread(threads: int) -> int:
+    return min(_THREAD_REGISTERS, _CORE_REGISTERS // threads)
+
+
 def _threads_for(op: tile.Mma, all_sums: int, target: Target) -> int:
     sums, unit = tile.type_of(op.value), best_unit(op, target)
     if unit == "thread":
@@ -70,7 +74,7 @@ def size_problems(kernel: gpu.Kernel, target: Target) -> Iterator[Diagnostic]:
             return
     held = [pair for pair in _tiles(kernel) if _is_held_whole(pair[0])]
     op, widest = max(held, key=lambda pair: _registers(pair[1]), default=(kernel, None))
-    available = min(_THREAD_REGISTERS, _CORE_REGISTERS // threads)
+    available = registers_per_thread(threads)
     if widest and _registers(widest) >= available * threads:
         yield _spills(widest, available * threads // 2, user_span(op.location))
 

@@ -72,6 +72,13 @@ def test_operands_that_run_along_their_outer_dimensions(place, format):
     check_product(place, format, (80, 48, 96), (64, 32, 32), fastest=(0, 1))
 
 
+@pytest.mark.parametrize(("is_transposed", "start"), [(False, 0), (True, 0), (False, 1)])
+def test_a_deep_product_is_taken_in_slices(place, is_transposed, start):
+    sizes, shape = (72, 40, 1096), (64, 32, 512)
+    variant = check_product(place, "f16", sizes, shape, (1, 1), is_transposed, start=start)
+    assert not start or variant.shared_bytes <= 48 * 1024
+
+
 def test_unaligned_tensors_take_the_general_variant(place):
     variant = check_product(place, "f16", (70, 45, 101), (64, 32, 32), start=1)
     assert not variant.conditions

@@ -24,7 +24,7 @@ from oxidec.tile.targets import Target
 
 BARRIER_ROOM = 1024
 _LEAST_SCRATCH = 16 * 1024
-_MOST_STAGES = 6
+_AMPLE_STAGES, _MOST_STAGES = 3, 6
 _MOST_RINGS = 10
 
 
@@ -63,6 +63,11 @@ class Pipeline(Node):
     overlapped: Collection[Product] = ()
     """The products that run on into their loop's next trip."""
     turn_starters: Collection[Product] = ()
+
+
+def largest_stage(target: Target) -> int:
+    """In bytes. With fewer buffers than this leaves, a load starts too late to be hidden."""
+    return (target.usual_shared_bytes - BARRIER_ROOM - _LEAST_SCRATCH) // _AMPLE_STAGES
 
 
 def plan_pipeline(
