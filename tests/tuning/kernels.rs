@@ -58,6 +58,7 @@ each_element! {
     }
     asserted(a: u32, b: u32, p, q, i, o: u32) { *o = a[i]; assert!(i as u32 != 37 * p + 200, "thread {i} has {}", b[i]) }
     uneven(a: u32, b: u32, p, q, i, o: u32) { for k in 0..a[i] % 5 { *o += b[i] >> k } }
+    indirect(a: u16, b: u32, p, q, i, o: u32) { *o = (i..i + a[i] as usize % 9).fold(0, |s, j| 3 * s + b[a[j] as usize % 640]) }
     far(a: u32, b: u32, p, q, i, o: u32) { *o = a[i] + if (i as u32).wrapping_sub(p) < 100 { b[i] } else { 1 } + ((i as i32 - 300) as usize >> 40) as u32 }
 }
 

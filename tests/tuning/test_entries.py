@@ -11,6 +11,7 @@ from compiling import ROOT, built, python
 from tuning.trials import SOURCE, Side, draw
 
 from oxidec.bindings import write_outputs
+from oxidec.runtime import Context, LaunchConfig
 from oxidec.runtime.report import inspect_bundle
 
 MERGED = {
@@ -39,7 +40,7 @@ MERGED = {
     "counted": 16,
     "image": 16,
 }
-UNMERGED = ["uneven", "product", "staged", "segments", "striding", "in_place"]
+UNMERGED = ["uneven", "indirect", "product", "staged", "segments", "striding", "in_place"]
 TRIALS = int(os.environ.get("OXIDEC_TRIALS", "28"))
 
 
@@ -123,6 +124,15 @@ def test_checks_are_hoisted_from_a_loop_whose_bounds_are_loaded(result):
         True,
         True,
     ]
+
+
+def test_a_check_on_a_loaded_index_is_put_off_and_still_panics(result, folder):
+    assert len(re.findall(r"ld\.global\.nc\.[bu]16", text_of(result, "indirect"))) > 6
+    a, b, out = np.full(116, 8, np.uint16), np.ones(116, np.uint32), np.zeros(17, np.uint32)
+    a[[2, 5]] = 100, 101
+    trial = LaunchConfig((1, 1, 1), (64, 1, 1)), (a, b, out), (0, 0, 0), (0, 0), 0
+    outcome = Side(folder, Context("cpu"), "fast").outcome("indirect", trial)
+    assert "the len is 100 but the index is 100" in outcome
 
 
 def test_inspect_tells_what_remains_and_why(folder):

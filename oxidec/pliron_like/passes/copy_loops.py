@@ -37,7 +37,7 @@ def enter_at(loop: Loop, block: Block) -> None:
         edge.redirect(block, edge.operands)
 
 
-def copy_round(loop: Loop, reached: Round, header: Block, following: Block) -> None:
+def copy_round(loop: Loop, reached: Round, header: Block, following: Block) -> dict[Block, Block]:
     """Of an isolated loop. The copy starts in `header`, and its back edges lead to `following`."""
     cloner = Cloner(header.region)
     copies = {loop.header: header}
@@ -53,6 +53,7 @@ def copy_round(loop: Loop, reached: Round, header: Block, following: Block) -> N
                 b.jump(cloner.blocks[edges[0].target], cloner.mapped(edges[0].operands))
             else:
                 cloner.clone_op(op, copies[block], None)
+    return copies
 
 
 def keep_rolled(block: Block) -> None:

@@ -1,64 +1,75 @@
 """Hoists checks to just before a loop, for those whose bounds a kernel's start cannot know.
 
 One test on what the loop is given picks between a copy without the checks and the loop as it was.
+A check on a loaded index cannot be hoisted, but if the loop only reads, its exit can go: the copy
+notes the failure and goes on, and afterwards the loop as it was runs again, to panic.
 """
 
 from __future__ import annotations
 
 from oxidec.pliron_like.analysis.conditions import conjuncts
 from oxidec.pliron_like.analysis.exits import passing_outcome, returning_blocks
-from oxidec.pliron_like.analysis.loops import Loop
+from oxidec.pliron_like.analysis.loops import Loop, LoopForest
 from oxidec.pliron_like.analysis.ranges import Ranges
 from oxidec.pliron_like.core.ir import Block, Edge, Op
-from oxidec.pliron_like.core.values import FALSE, BlockArgument, Value
+from oxidec.pliron_like.core.types import I1
+from oxidec.pliron_like.core.values import FALSE, TRUE, BlockArgument, Value, constant
 from oxidec.pliron_like.dialects import cf, gpu, mir
 from oxidec.pliron_like.passes import copy_loops
 from oxidec.pliron_like.passes.pipeline import tidy
 from oxidec.pliron_like.passes.promote_slots import promote_slots
 from oxidec.simt.tuning.guards import always, may_meet
 from oxidec.simt.tuning.spans import GuardBuilder, Spans
+from oxidec.support.node import Node
 
 _LARGEST_LOOP = 400
+_MOST_DEFERRED_ROUNDS = 2**16
+"""A panic is not put off for longer than this."""
+
+
+class _Plan(Node):
+    loop: Loop
+    counter: BlockArgument
+    choice: cf.Branch
+    """On the guard. Both of its edges enter the loop."""
+    passing: copy_loops.Round
+    """The checks that the guard settles."""
+    deferred: list[Edge]
+    """The failing edges of the others."""
 
 
 def guard_loops(kernel: gpu.Kernel) -> list[Op]:
     """Returns how the checks that it has hoisted end when they fail."""
     ranges, returning = Ranges(kernel), returning_blocks(kernel.body)
-    headers = [value.block for value in ranges.counters if isinstance(value, BlockArgument)]
-    loops = [ranges.loops.innermost[header] for header in headers]
+    counters = [value for value in ranges.counters if isinstance(value, BlockArgument)]
     plans = [
-        (loop, *_plan(kernel, loop, ranges, returning))
-        for loop in loops
-        if _may_copy(loop) and all(ranges.loops.innermost[block] is loop for block in loop.blocks)
+        _plan(kernel, counter, ranges, returning)
+        for counter in counters
+        if _may_copy(ranges.loops.innermost[counter.block], ranges.loops)
     ]
-    endings = []
-    for loop, choice, passing in plans:
-        if passing:
-            endings += [e.target.terminator for b in passing for e in b.terminator.edges]
-            copy_loops.isolate(loop)
-            unchecked = copy_loops.new_header(loop)
-            copy_loops.copy_round(
-                loop, copy_loops.whole_round(loop) | passing, unchecked, unchecked
-            )
-            choice.if_true.redirect(unchecked, choice.if_true.operands)
-            for hint in copy_loops.own_hints(loop, ranges.loops):
-                hint.erase()
-            copy_loops.keep_rolled(loop.header)
+    endings = [e.target.terminator for p in plans for b in p.passing for e in b.terminator.edges]
+    for plan in plans:
+        if plan.passing or plan.deferred:
+            _copy(plan, ranges.loops)
     if plans:
         promote_slots(kernel)
         tidy(kernel)
     return endings
 
 
-def _may_copy(loop: Loop) -> bool:
+def _may_copy(loop: Loop, forest: LoopForest) -> bool:
     ops = [op for block in loop.blocks for op in block]
-    return len(ops) <= _LARGEST_LOOP and not any(may_meet(op) or type(op) is mir.Call for op in ops)
+    return (
+        len(ops) <= _LARGEST_LOOP
+        and all(forest.innermost[block] is loop for block in loop.blocks)
+        and not any(may_meet(op) or type(op) is mir.Call for op in ops)
+    )
 
 
 def _plan(
-    kernel: gpu.Kernel, loop: Loop, ranges: Ranges, returning: set[Block]
-) -> tuple[cf.Branch, copy_loops.Round]:
-    """A branch on the guard, whose edges both enter the loop, and the checks that it settles."""
+    kernel: gpu.Kernel, counter: BlockArgument, ranges: Ranges, returning: set[Block]
+) -> _Plan:
+    loop = ranges.loops.innermost[counter.block]
     b = GuardBuilder(copy_loops.new_header(loop), loop.header.terminator.location)
     spans = Spans(kernel, b, ranges, {}, around=loop)
     conditions: list[Value] = []
@@ -68,9 +79,63 @@ def _plan(
             parts = conjuncts(block.terminator.operands[0], outcome)
             holds = b.all(*(always(b, part, wanted, spans) for part, wanted in parts))
             if holds is not FALSE:
-                # A value that only this check reads may be unwritten when it is not reached.
-                conditions.append(b.value(mir.Freeze(holds)))
+                conditions.append(holds)
                 passing[block] = [block.terminator.edges[not outcome]]
+    deferred = [e for e in loop.exits() if e.source is not loop.header and e.source not in passing]
+    is_by_one = ranges.counters[counter].step is constant(counter.type, 1)
+    rounds = spans.of(counter) if is_by_one and _only_reads(loop) else None
+    if (
+        rounds
+        and deferred
+        and loop.header not in passing
+        and not any(edge.target in returning for edge in deferred)
+    ):
+        most = constant(counter.type, min(_MOST_DEFERRED_ROUNDS, counter.type.mask))
+        conditions += rounds.holds, b.fold(mir.ICmp("ult", rounds.extent, most))
+    else:
+        deferred = []
     copy_loops.enter_at(loop, b.block)
+    # A value that only one check reads may be unwritten when that is not reached.
+    holds = b.all(*(b.value(mir.Freeze(condition)) for condition in conditions))
     edges = (Edge(loop.header, b.block.arguments) for _ in range(2))
-    return b.emit(cf.Branch(b.all(*conditions), *edges)), passing
+    return _Plan(loop, counter, b.emit(cf.Branch(holds, *edges)), passing, deferred)
+
+
+def _only_reads(loop: Loop) -> bool:
+    ops = [op for block in loop.blocks for op in block if not op.edges]
+    return all(op.is_removable() for op in ops) and any(isinstance(op, mir.Load) for op in ops)
+
+
+def _copy(plan: _Plan, forest: LoopForest) -> None:
+    loop, entry = plan.loop, plan.choice.if_true
+    copy_loops.isolate(loop)
+    unchecked = copy_loops.new_header(loop)
+    rounds = copy_loops.whole_round(loop) | plan.passing
+    copies = copy_loops.copy_round(loop, rounds, unchecked, unchecked)
+    entry.redirect(unchecked, entry.operands)
+    if plan.deferred:
+        _defer(plan, copies)
+    for hint in copy_loops.own_hints(loop, forest):
+        hint.erase()
+    copy_loops.keep_rolled(loop.header)
+
+
+def _defer(plan: _Plan, copies: dict[Block, Block]) -> None:
+    """In the copy, a check that fails ends only its round."""
+    entry, place = plan.choice.if_true, plan.loop.header.arguments.index(plan.counter)
+    header = entry.target
+    following: list[Value] = [*header.arguments]
+    b = mir.FunctionBuilder.before(header.terminator)
+    following[place] = b.value(mir.Add(following[place], constant(plan.counter.type, 1)))
+    has_failed = header.add_argument(I1)
+    for edge in header.incoming:
+        if edge is not entry:
+            edge.set_operand(place, following[place])
+        edge.append_operand(FALSE if edge is entry else has_failed)
+    for edge in plan.deferred:
+        twin = copies[edge.source].terminator.edges[edge.owner.edges.index(edge)]
+        twin.redirect(header, [*following, TRUE])
+    end, after = header.terminator.edges[1], mir.FunctionBuilder(b.new_block(), b.location)
+    ways = (Edge(way.target, way.operands) for way in (plan.choice.if_false, end))
+    after.emit(cf.Branch(has_failed, *ways))
+    end.redirect(after.block, [])
