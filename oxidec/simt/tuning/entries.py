@@ -49,7 +49,7 @@ _ROUNDS_OF_A_LOOP = 8
 _CHECKS_WORTH_A_COPY = 4
 _MOST_TRAFFIC = 0.7
 """Merged lanes must make at most this share of the accesses that their threads would."""
-_WIDE_ROW = 640
+_WIDE_ROW = 384
 """A warp that holds an edge of a row runs both copies. In narrower rows too many warps do."""
 _BUSY_THREADS = {False: 2**15, True: 2**17}
 """Hardware threads that keep a large GPU busy, by whether the kernel has a loop."""
