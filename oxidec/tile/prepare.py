@@ -6,11 +6,14 @@ from collections.abc import Iterator
 
 from oxidec.diagnostics.diagnostic import DiagnosticSink, unsupported
 from oxidec.pliron_like.analysis.calls import CallGraph
+from oxidec.pliron_like.analysis.loops import LoopForest
+from oxidec.pliron_like.core.dominators import Dominators
 from oxidec.pliron_like.core.ir import Edge, Op
 from oxidec.pliron_like.core.location import user_span
 from oxidec.pliron_like.core.types import Type
 from oxidec.pliron_like.core.values import BlockArgument, Constant, Undefined, Value, undefined
 from oxidec.pliron_like.dialects import gpu, mir, tile
+from oxidec.pliron_like.passes.copy_loops import keep_rolled
 from oxidec.pliron_like.passes.dead_code import remove_dead_code
 from oxidec.pliron_like.passes.fold import fold
 from oxidec.pliron_like.passes.inline import inline_call
@@ -18,6 +21,7 @@ from oxidec.pliron_like.passes.promote_slots import promote_slots
 from oxidec.pliron_like.passes.simplify_cfg import simplify_cfg
 from oxidec.pliron_like.passes.split_slots import split_slots
 from oxidec.pliron_like.passes.thread_jumps import thread_jumps
+from oxidec.pliron_like.passes.unroll import unroll_loops
 
 _ROUNDS = 12
 
@@ -27,6 +31,8 @@ def prepare_kernel(kernel: gpu.Kernel, sink: DiagnosticSink) -> bool:
     while calls := _calls_to_inline(kernel):
         for call in reversed(calls):
             inline_call(call)
+        simplify(kernel)
+    while _keeps_tiles_in_memory(kernel) and _unroll_over_arrays(kernel):
         simplify(kernel)
     _retype_handles(kernel)
     for op, feature in _obstacles(kernel):
@@ -54,8 +60,23 @@ def _calls_to_inline(kernel: gpu.Kernel) -> list[mir.Call]:
     return [c for c in calls if not c.callee.is_external and c.callee not in recursive]
 
 
-def _retype_handles(kernel: gpu.Kernel) -> None:
-    """Gives a tile's type to the block arguments and selects that its handle flows through."""
+def _keeps_tiles_in_memory(kernel: gpu.Kernel) -> bool:
+    return any(isinstance(user, mir.Store) for handle in _handles(kernel) for user in handle.users)
+
+
+def _unroll_over_arrays(kernel: gpu.Kernel) -> bool:
+    """An array of tiles needs constant indices. Other loops stay, since they may be pipelined."""
+    for loop in LoopForest(Dominators(kernel.body)).loops:
+        if not any(isinstance(op, (mir.Load, mir.Store)) for block in loop.blocks for op in block):
+            keep_rolled(loop.header)
+    changed = unroll_loops(kernel)
+    for hint in [op for op in kernel.body.ops() if isinstance(op, mir.UnrollHint)]:
+        hint.erase()
+    return changed
+
+
+def _handles(kernel: gpu.Kernel) -> dict[Value, Type]:
+    """Each tile's handle, and the block arguments and selects that it flows through."""
     pending = [
         (op.value, op.source.type)
         for op in kernel.body.ops()
@@ -66,7 +87,11 @@ def _retype_handles(kernel: gpu.Kernel) -> None:
         if value not in retyped:
             retyped[value] = type
             pending += [(onward, type) for onward in _receivers(value)]
-    for value, type in retyped.items():
+    return retyped
+
+
+def _retype_handles(kernel: gpu.Kernel) -> None:
+    for value, type in _handles(kernel).items():
         value.type = type
     for op in list(kernel.body.ops()):
         for edge in op.edges:

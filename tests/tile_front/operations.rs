@@ -114,6 +114,21 @@ mod operations {
         out.store(state.tile);
     }
 
+    #[cutile::entry]
+    fn arrays_of_tiles(out: &mut Tensor<f32, { [32] }>, x: &Tensor<f32, { [-1] }>) {
+        let tiles = x.partition(out.shape());
+        let mut sums = [0.0, 1.0, 2.0].map(|start: f32| start.broadcast(out.shape()));
+        for i in 0..num_tiles(&tiles, 0) / 3 {
+            for (j, sum) in sums.iter_mut().enumerate() {
+                *sum += tiles.load([3 * i + j as i32]);
+            }
+        }
+        for j in 1..3 {
+            sums[j] -= sums[j - 1];
+        }
+        out.store(sums[2]);
+    }
+
     static VISITS: Global<AtomicI32, { [] }> = Global::new(0);
 
     #[cutile::entry]

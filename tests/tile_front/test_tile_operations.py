@@ -160,6 +160,12 @@ def test_ordinary_rust(run):
     np.testing.assert_array_equal(found, np.where(x // 32 == 1, x, (x + 3) * 2 + 1))
 
 
+def test_short_loops_may_index_an_array_of_tiles(run):
+    x = np.arange(5 * 3 * 32, dtype=np.float32) ** 2 % 101
+    a, b, c = x.reshape(5, 3, 32).sum(0) + np.arange(3)[:, None]
+    np.testing.assert_array_equal(run("arrays_of_tiles", np.zeros(32, np.float32), x)[0], c - b + a)
+
+
 def test_pointers_atomics_and_globals(run):
     keys = np.random.default_rng(5).integers(0, 7, 150, np.int32)
     bins, _, tickets = run(
