@@ -25,6 +25,8 @@ from oxidec.support.stack import run_deep
 _Generate = Callable[[Session, device.DeviceCode, device.LoweredKernel], Compiled | None]
 
 _analysed: dict[str, tuple[Session, front_end.Analysis]] = {}
+_latest: dict[str, tuple[Session, front_end.Analysis]] = {}
+"""The last source to compile without fault, which a bundle's next kernel need not read again."""
 
 
 def reuse(bundle: Bundle, session: Session, analysis: front_end.Analysis) -> None:
@@ -109,7 +111,9 @@ def _recompile(
     target: Literal["gpu", "cpu"],
     generate: _Generate,
 ) -> Compiled:
-    session, analysis = _analysed.get(bundle.digest) or (_session_for(bundle), None)
+    known = _analysed.get(bundle.digest) or _latest.get(bundle.digest)
+    session, analysis = known or (_session_for(bundle), None)
+    _latest.clear()
     checked, compiled = Checked([]), None
     try:
         checked.analysis = analysis or front_end.load(session)
@@ -120,9 +124,10 @@ def _recompile(
             compiled = generate(session, checked.code, wanted)
     except FatalError as failure:
         session.sink.emit(failure.diagnostic)
-    if compiled is None:
+    if compiled is None or checked.analysis is None:
         found = conclude(session, checked).diagnostics
         raise CompileError(render_all(each for each in found if each.level == "error").rstrip())
+    _latest[bundle.digest] = session, checked.analysis
     return compiled
 
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import gc
 import sys
 import threading
 from collections.abc import Callable
@@ -25,14 +26,18 @@ def run_deep(work: Callable[[], T]) -> T:
     def run() -> None:
         _state.is_deep = True
         with _one_at_a_time:
-            limit = sys.getrecursionlimit()
+            limit, was_collecting = sys.getrecursionlimit(), gc.isenabled()
             sys.setrecursionlimit(_RECURSION_LIMIT)
+            # Most of what a compilation makes lives to its end, so collecting doubles its time.
+            gc.disable()
             try:
                 results.append(work())
             except BaseException as failure:
                 failures.append(failure)
             finally:
                 sys.setrecursionlimit(limit)
+                if was_collecting:
+                    gc.enable()
 
     thread = threading.Thread(target=run, name="oxidec-compiler", daemon=True)
     previous = threading.stack_size(_STACK_BYTES)
