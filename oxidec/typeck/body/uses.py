@@ -25,7 +25,7 @@ class Mode(IntEnum):
 
 
 OPAQUE_STEP = -1
-"""An element, a subslice or a variant's field: no capture can go through one."""
+"""An element, a subslice or a field of one of several variants: no capture goes through it."""
 
 
 class Place(Node):
@@ -163,10 +163,11 @@ class UseFinder:
                     self._match(place, pattern.subpattern, span)
             case thir.FieldsPat():
                 is_enum = pattern.variant is not None
-                if is_enum and len(adt_def(resolve(pattern.ty).head).variants) > 1:
+                is_tested = is_enum and len(adt_def(resolve(pattern.ty).head).variants) > 1
+                if is_tested:
                     self._borrow(place, False, span)
                 for index, inner in pattern.fields:
-                    step = OPAQUE_STEP if is_enum else index
+                    step = OPAQUE_STEP if is_tested else index
                     self._match(place.then(step, resolve(inner.ty)), inner, span)
             case thir.DerefPat():
                 self._match(place.then(None, resolve(pattern.inner.ty)), pattern.inner, span)

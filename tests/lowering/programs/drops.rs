@@ -39,6 +39,9 @@ pub fn eval(x: u64) -> u64 {
         let captured = d(9);
         let by_reference = move |n| captured.1 + n;
         once(by_reference.clone());
+        enum Only<T> { Pair(T, T) }
+        let only = Only::Pair(d(19), d(20));
+        drop(|| { let Only::Pair(_, _taken) = only; });
         let [first, ..] = [d(10), d(11), d(12)];
         if x & 8 != 0 { drop(first) }
         let mut slice = core::mem::ManuallyDrop::new([d(13), d(14), d(15)]);
