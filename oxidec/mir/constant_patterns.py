@@ -55,7 +55,7 @@ def expand_constants(pattern: thir.Pat, owner: Def) -> thir.Pat:
         return thir.BindingPat(span, ty, *mode, expand(pattern.subpattern))
     if type(pattern) is thir.FieldsPat:
         fields = [(index, expand(field)) for index, field in pattern.fields]
-        return thir.FieldsPat(span, ty, pattern.variant, fields)
+        return thir.FieldsPat(span, ty, pattern.variant, fields, pattern.annotation)
     if type(pattern) is thir.DerefPat:
         return thir.DerefPat(span, ty, expand(pattern.inner))
     if type(pattern) is thir.SlicePat:

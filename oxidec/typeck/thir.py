@@ -50,6 +50,8 @@ class FieldsPat(Pat):
 
     variant: int | None
     fields: list[tuple[int, Pat]]
+    annotation: Ty | None = None
+    """The type that its path names, if that has regions."""
 
 
 class DerefPat(Pat):

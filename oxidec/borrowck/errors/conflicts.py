@@ -10,6 +10,7 @@ from oxidec.borrowck.errors.explain import Explainer
 from oxidec.borrowck.errors.naming import consuming_call, quoted
 from oxidec.borrowck.loans import Conflict
 from oxidec.borrowck.places import path_key
+from oxidec.borrowck.regions.terms import has_regions
 from oxidec.diagnostics.diagnostic import Diagnostic, error
 from oxidec.mir import body as mir
 from oxidec.mir.types import pointee_of
@@ -30,18 +31,24 @@ def conflict_errors(explainer: Explainer, conflicts: list[Conflict]) -> Iterator
         if access.kind == "activation" and path in bad_reservations:
             continue
         is_end = access.kind in ("dead", "drop")
-        is_repeat = (path, access.span) in reported
-        reported.add((path, access.span))
+        site = (path, access.span, access.kind in ASSIGNMENTS and _is_told_apart(access.place))
+        is_repeat = site in reported
+        reported.add(site)
         if is_end:
             key = (path_key(mir.Place(borrow.place.local)), borrow.span)
-            is_faulted = key in reported or key in explainer.facts.immutable_accesses
+            is_faulted = (*key, False) in reported or key in explainer.facts.immutable_accesses
             if not is_faulted and (not is_repeat or conflict.is_at_exit):
-                reported.add(key)
+                reported.add((*key, False))
                 yield dangling_borrow(explainer, conflict)
         elif not is_repeat:
             if access.kind == "two_phase":
                 bad_reservations.add(path)
             yield _conflict_error(explainer, conflict)
+
+
+def _is_told_apart(place: mir.Place) -> bool:
+    """Behind a field that has regions, rustc reports both the read and the write of a `+=`."""
+    return any(type(step) is mir.Field and has_regions(step.ty) for step in place.projections)
 
 
 def _conflict_error(explainer: Explainer, conflict: Conflict) -> Diagnostic:

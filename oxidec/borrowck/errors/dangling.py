@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from oxidec.borrowck.accesses import Access, BodyFacts
 from oxidec.borrowck.errors.explain import Explainer, LaterUse, Outlasts, Reason
 from oxidec.borrowck.errors.naming import body_noun, name_of, quoted
 from oxidec.borrowck.errors.regions import demander, note_bound
@@ -11,7 +12,7 @@ from oxidec.diagnostics.diagnostic import Diagnostic, error
 from oxidec.mir import body as mir
 from oxidec.mir.types import has_destructor, is_box
 from oxidec.typeck.printing import show
-from oxidec.typeck.ty import Ty
+from oxidec.typeck.ty import Closure, Ty
 
 
 def dangling_borrow(explainer: Explainer, conflict: Conflict) -> Diagnostic:
@@ -21,9 +22,12 @@ def dangling_borrow(explainer: Explainer, conflict: Conflict) -> Diagnostic:
     if owner is not None and not is_prefix(borrow.place, conflict.access.place):
         return _borrowed_during_drop(explainer, conflict, reason, owner)
     name = name_of(facts, borrow.place)
+    is_capture = name is not None and facts.capturing_use(borrow.point)
+    if is_capture and type(reason) is LaterUse and _makes_closure(facts, reason.access):
+        diagnostic = _outliving_closure(facts, borrow, "block")
+        return explainer.explain(diagnostic, conflict, reason)
     if type(reason) is Outlasts and not reason.cause.is_from_closure:
         category = reason.cause.category
-        is_capture = name is not None and facts.capturing_use(borrow.point)
         if is_capture and category in ("return", "opaque", "argument", "capture"):
             return _escaping_closure(explainer, conflict, reason)
         if category == "return":
@@ -69,21 +73,34 @@ def _borrowed_during_drop(
     return explainer.explain(diagnostic.label(access.span, text), conflict, reason)
 
 
-def _escaping_closure(explainer: Explainer, conflict: Conflict, reason: Outlasts) -> Diagnostic:
-    facts, borrow = explainer.facts, conflict.loan.borrow
-    name, noun = quoted(facts, borrow.place), body_noun(facts)
+def _makes_closure(facts: BodyFacts, use: Access) -> bool:
+    """Whether `use` is a capture, or the `let` that stores a closure."""
+    here = facts.points.at(use.point)
+    if type(here) is mir.FakeRead and here.cause == "let":
+        return type(facts.body.type_of(here.place)) is Closure
+    return facts.capturing_use(use.point) is not None
+
+
+def _outliving_closure(facts: BodyFacts, borrow: Access, noun: str) -> Diagnostic:
+    name = quoted(facts, borrow.place)
     message = (
         f"closure may outlive the current {noun}, but it borrows {name}, which the {noun} owns"
     )
     diagnostic = error("E0373", message, borrow.span, f"may outlive {name}")
     diagnostic.label(facts.capturing_use(borrow.point) or borrow.span, f"{name} is borrowed here")
+    return diagnostic.suggest("let the closure own what it uses", borrow.span.start(), "move ")
+
+
+def _escaping_closure(explainer: Explainer, conflict: Conflict, reason: Outlasts) -> Diagnostic:
+    facts = explainer.facts
+    diagnostic = _outliving_closure(facts, conflict.loan.borrow, body_noun(facts))
     if reason.cause.category in ("return", "opaque"):
         diagnostic.note("the closure is returned here", reason.cause.span)
     else:
         region = explainer.names.introduce(diagnostic, reason.region)
         text = f"{demander(reason.cause)} requires the closure to outlive {region}"
         note_bound(diagnostic.note(text, reason.cause.span), reason.cause)
-    return diagnostic.suggest("let the closure own what it uses", borrow.span.start(), "move ")
+    return diagnostic
 
 
 def _returned_borrow(explainer: Explainer, conflict: Conflict, reason: Outlasts) -> Diagnostic:

@@ -118,7 +118,16 @@ class TypeChecker:
         ty = renumber(cx, operand.ty)
         if type(operand) is mir.ConstItem:
             self._constant_item(operand, ty)
+        elif type(operand) is mir.Promoted:
+            self._promoted(self._body.promoted[operand.index], ty)
         return ty
+
+    def _promoted(self, body: mir.Body, ty: Ty) -> None:
+        """Its borrows last for ever, but the regions in its value are constrained as any are."""
+        if has_regions(ty.args[-1]) or type(ty.args[-1]) in (Closure, FnDef):
+            inner = TypeChecker(self._cx, BodyFacts(body, self._facts.variables), Signature([], ty))
+            inner.nested = self.nested
+            inner.run()
 
     def _constant_item(self, constant: mir.ConstItem, ty: Ty) -> None:
         cx, definition = self._cx, constant.definition
@@ -300,5 +309,8 @@ _CONSTANTS = (DefKind.CONST, DefKind.ASSOC_CONST, DefKind.STATIC, DefKind.INLINE
 @query
 def _implied_bounds(function: Def) -> tuple[Term, ...]:
     """What a function assumes because its signature is well formed, and so its callers prove."""
-    pairs = (pair for ty in fn_sig(function).args for pair in prove.outlives_requirements(ty))
+    types = [*fn_sig(function).args]
+    if function.parent is not None and function.parent.kind is DefKind.IMPL:
+        types.append(type_of(function.parent))
+    pairs = (pair for ty in types for pair in prove.outlives_requirements(ty))
     return tuple(dict.fromkeys(Outlives.make(None, pair) for pair in pairs))

@@ -11,7 +11,8 @@ from oxidec.mir.build.scopes import Scope
 from oxidec.mir.thir_walk import bindings_of
 from oxidec.support.node import Node
 from oxidec.typeck import thir
-from oxidec.typeck.ty import HAS_REGION, Tuple, Ty
+from oxidec.typeck.collect import adt_def
+from oxidec.typeck.ty import HAS_REGION, Adt, Tuple, Ty
 
 
 class Binding(Node):
@@ -65,9 +66,9 @@ def bind_all(b: Builder, bound: Sequence[Binding]) -> None:
         bind(b, binding)
 
 
-def annotate_place(b: Builder, let: thir.LetStmt, place: mir.Place) -> None:
-    if let.annotation is not None and let.annotation.flags & HAS_REGION and place.local >= 0:
-        b.cfg.push(mir.AscribeType(let.annotation_span or let.span, place, let.annotation, False))
+def annotate_place(b: Builder, annotation: Ty | None, place: mir.Place, span: Span) -> None:
+    if annotation is not None and annotation.flags & HAS_REGION and place.local >= 0:
+        b.cfg.push(mir.AscribeType(span, place, annotation, False))
 
 
 def annotate_variables(b: Builder, let: thir.LetStmt) -> None:
@@ -90,3 +91,7 @@ def _annotated(pattern: thir.Pat, annotation: Ty) -> Iterator[tuple[thir.Binding
     elif type(pattern) is thir.FieldsPat and type(annotation) is Tuple:
         for index, field in pattern.fields:
             yield from _annotated(field, annotation.args[index])
+    elif type(pattern) is thir.FieldsPat and type(annotation) is Adt:
+        declared = adt_def(annotation.head).variants[pattern.variant or 0].fields
+        for index, field in pattern.fields:
+            yield from _annotated(field, declared[index].ty_with(annotation.args))

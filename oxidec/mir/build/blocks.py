@@ -55,7 +55,7 @@ def _lower_let(b: Builder, let: thir.LetStmt, scope: Scope) -> None:
             _initialize_variable(b, pattern, value, scope)
         else:
             place = matches.lower_scrutinee(b, value, pattern)
-            bindings.annotate_place(b, let, place)
+            bindings.annotate_place(b, let.annotation, place, let.annotation_span or let.span)
             matches.bind_irrefutable(b, pattern, place, value.span, scope)
         bindings.annotate_variables(b, let)
         b.scopes.leave()
@@ -79,7 +79,7 @@ def _lower_let_else(b: Builder, let: thir.LetStmt, value: thir.Expr, otherwise: 
     b.extended.update(dict.fromkeys(extended_temporaries(value, let.pattern), remainder))
     b.scopes.enter(let.span)
     place = matches.lower_scrutinee(b, value, let.pattern)
-    bindings.annotate_place(b, let, place)
+    bindings.annotate_place(b, let.annotation, place, let.annotation_span or let.span)
     matches.bind_refutable(b, let.pattern, place, value.span, remainder, on_mismatch)
     bindings.annotate_variables(b, let)
     b.scopes.leave()

@@ -8,7 +8,7 @@ from typing import Any
 from oxidec.diagnostics.span import Span
 from oxidec.mir import body as mir
 from oxidec.mir.build import places
-from oxidec.mir.build.bindings import Binding
+from oxidec.mir.build.bindings import Binding, annotate_place
 from oxidec.mir.build.builder import Builder
 from oxidec.mir.types import is_enum
 from oxidec.support.node import Node
@@ -80,6 +80,7 @@ class Flattener:
                 self._add(pattern.subpattern, place, tests, into)
             into.bindings.append(Binding(pattern, place))
         elif type(pattern) is thir.FieldsPat:
+            annotate_place(self._b, pattern.annotation, place, span)
             if is_enum(pattern.ty) and len(adt_def(pattern.ty.head).variants) > 1:
                 tests.append(Test("variant", place, pattern.variant, span, []))
                 tests = tests[-1].inner

@@ -110,7 +110,16 @@ def _is_constant(b: Builder, expr: thir.Expr) -> bool:
         return _is_constant_borrow(b, expr)
     if type(expr) is thir.RawBorrow and type(target := expr.place) is thir.Deref:
         return type(target.base.ty) is Ref and _is_constant(b, target.base)
-    return _is_constant_step(b, expr) and all(_is_constant(b, e) for e in subexpressions(expr))
+    is_place = type(expr) in places.PLACE_EXPRS
+    return _is_constant_step(b, expr) and all(
+        _is_constant(b, part) and (is_place or not _moves_element(b, part))
+        for part in subexpressions(expr)
+    )
+
+
+def _moves_element(b: Builder, operand: thir.Expr) -> bool:
+    """That is an error, which the borrow checker finds only outside a promoted value."""
+    return type(operand) is thir.Index and not b.is_copy(operand.ty)
 
 
 def _is_constant_borrow(b: Builder, borrow: thir.Borrow) -> bool:

@@ -211,7 +211,8 @@ def resolve_generics(generics: ast.Generics, rib: Rib) -> None:
         if isinstance(param, ast.ConstParam):
             param.ty = resolve_type(param.ty, rib.inner(ribs.CONST_PARAM_TYPE))
         else:
-            resolve_bounds(param.bounds, rib)
+            is_function = type(rib.owner.node) is ast.Fn
+            resolve_bounds(param.bounds, rib.inner(ribs.ARGUMENT_TYPE) if is_function else rib)
         if not isinstance(param, ast.LifetimeParam) and param.default is not None:
             _resolve_default(param, generics.params[position:], rib)
     for predicate in generics.predicates:

@@ -20,8 +20,9 @@ from oxidec.typeck.body.errors import fields as errors
 from oxidec.typeck.body.expectation import Expectation, hinted_type, required_type
 from oxidec.typeck.body.paths import ascribe, may_gain_fields, resolve_struct_path
 from oxidec.typeck.collect import VariantDef, adt_def
+from oxidec.typeck.collect.consts import lower_repeat_count
 from oxidec.typeck.traits import Cause
-from oxidec.typeck.ty import ERROR, USIZE, Array, Slice, Term, Tuple, Ty, Value, array_of, tuple_of
+from oxidec.typeck.ty import ERROR, Array, Slice, Term, Tuple, Ty, Value, array_of, tuple_of
 
 
 def check_tuple(fcx: FnCtxt, expr: ast.TupleExpr, expected: Expectation) -> thir.Expr:
@@ -55,7 +56,7 @@ def check_array(fcx: FnCtxt, expr: ast.ArrayExpr, expected: Expectation) -> thir
 
 
 def check_repeat(fcx: FnCtxt, expr: ast.RepeatExpr, expected: Expectation) -> thir.Expr:
-    count: Term = fcx.lower(fcx.lowerer.lower_const, expr.count, USIZE)
+    count: Term = fcx.lower(lower_repeat_count, fcx.lowerer, expr.count)
     count = fcx.normalize(count, expr.count.span)
     hint = _element_hint(fcx, expected)
     value = fcx.check(expr.element, hint)

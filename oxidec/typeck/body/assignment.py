@@ -13,7 +13,7 @@ from oxidec.typeck.body.errors import exprs as errors
 from oxidec.typeck.body.errors.operators import invalid_assignee
 from oxidec.typeck.body.expectation import Expectation
 from oxidec.typeck.body.places import is_place
-from oxidec.typeck.ty import BOOL, UNIT
+from oxidec.typeck.ty import BOOL, UNIT, Ref
 
 
 def check_assign(fcx: FnCtxt, expr: ast.AssignExpr, expected: Expectation) -> thir.Expr:
@@ -25,10 +25,13 @@ def check_assign(fcx: FnCtxt, expr: ast.AssignExpr, expected: Expectation) -> th
         return check_block(fcx, _Destructuring(fcx, expr).block(), None)
     place = fcx.check(expr.left)
     make_mutable(fcx, place)
-    value = check_coercible(fcx, expr.right, place.ty)
-    if not is_place(expr.left):
-        fcx.emit(invalid_assignee("E0070", expr.op_span, expr.left.span))
-    return thir.Assign(expr.span, UNIT, place, value)
+    if is_place(expr.left):
+        return thir.Assign(expr.span, UNIT, place, check_coercible(fcx, expr.right, place.ty))
+    diagnostic = invalid_assignee("E0070", expr.op_span, expr.left.span)
+    value, ty = fcx.check(expr.right, place.ty), fcx.known(place.ty)
+    if type(ty) is Ref and ty.is_mutable and fcx.unify(ty.pointee, value.ty):
+        diagnostic.suggest("assign to what it refers to", expr.left.span.start(), "*")
+    return fcx.error_expr(expr.span, diagnostic)
 
 
 def _names_constructor(expr: ast.Expr) -> bool:

@@ -110,9 +110,10 @@ def _check_logical(fcx: FnCtxt, expr: ast.BinaryExpr) -> thir.Expr:
 
 def check_assign_op(fcx: FnCtxt, expr: ast.AssignOpExpr, expected: Expectation) -> thir.Expr:
     place = fcx.check(expr.left)
-    if not is_place(expr.left):
-        fcx.emit(errors.invalid_assignee("E0067", expr.op_span, expr.left.span))
     place_ty = fcx.known(place.ty)
+    # A `&mut` that lacks its `*` is one error, that of the operator.
+    if not is_place(expr.left) and not (type(place_ty) is Ref and place_ty.is_mutable):
+        fcx.emit(errors.invalid_assignee("E0067", expr.op_span, expr.left.span))
     value = None
     if _is_scalar(place_ty):
         value = _check_scalar_right(fcx, expr.op, place_ty, expr.right)

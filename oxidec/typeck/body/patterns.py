@@ -29,6 +29,7 @@ from oxidec.typeck.collect import VariantDef, adt_def, type_of
 from oxidec.typeck.ty import (
     CHAR,
     ERROR,
+    HAS_REGION,
     U8,
     Adt,
     Array,
@@ -217,10 +218,13 @@ def _check_range(fcx: FnCtxt, pat: ast.RangePat, expected: Ty) -> thir.Pat:
         ty = fcx.known(end.ty)
         if fcx.is_erroneous(ty):
             return _give_up(fcx, pat)
-        if not (is_numeric(ty) or ty is CHAR):
+        if not (is_numeric(ty) or ty is CHAR or is_type_var(ty)):
             return _give_up(fcx, pat, errors.range_of_non_numbers(fcx.show(ty), end.span))
     for end in ends:
         demand_equal(fcx, expected, end.ty, end.span)
+    ty = fcx.structurally_resolve(expected, pat.span)
+    if not (is_numeric(ty) or ty is CHAR or fcx.has_errors or fcx.is_erroneous(ty)):
+        return _give_up(fcx, pat, errors.range_of_non_numbers(fcx.show(ty), pat.span))
     return thir.RangePat(pat.span, expected, low, high, pat.is_inclusive)
 
 
@@ -239,9 +243,9 @@ def _check_path(fcx: FnCtxt, pat: ast.PathPat, expected: Ty) -> thir.Pat:
     if variant is None or variant.shape != "unit":
         return _give_up(fcx, pat, errors.not_a_unit_variant(definition, pat.path))
     references, expected, _ = _peel_references(fcx, expected, None)
-    ty = _constructed_type(path)
+    ty, written = _constructed_type(path)
     demand_equal(fcx, expected, ty, pat.span)
-    return _behind(references, _fields_pattern(pat.span, ty, variant, []))
+    return _behind(references, _fields_pattern(pat.span, ty, written, variant, []))
 
 
 # Structs, variants and tuples.
@@ -251,15 +255,18 @@ def _variant_of(definition: Def) -> VariantDef | None:
     return adt_def(definition).variant_of(definition) if definition.kind in _CONSTRUCTORS else None
 
 
-def _constructed_type(path: ValuePath) -> Ty:
-    return Adt.make(type_of(path.definition).head, path.args)
+def _constructed_type(path: ValuePath) -> tuple[Ty, Ty]:
+    """For inference, and as it was written."""
+    adt = type_of(path.definition).head
+    return Adt.make(adt, path.args), Adt.make(adt, path.written_args or path.args)
 
 
 def _fields_pattern(
-    span: Span, ty: Ty, variant: VariantDef, fields: list[tuple[int, thir.Pat]]
+    span: Span, ty: Ty, written: Ty, variant: VariantDef, fields: list[tuple[int, thir.Pat]]
 ) -> thir.Pat:
     is_enum = variant.definition.kind is DefKind.VARIANT
-    return thir.FieldsPat(span, ty, variant.index if is_enum else None, fields)
+    annotation = written if written.flags & HAS_REGION else None
+    return thir.FieldsPat(span, ty, variant.index if is_enum else None, fields, annotation)
 
 
 def _positions(
@@ -310,7 +317,7 @@ def _check_tuple_struct(
     variant = _variant_of(path.definition)
     if variant is None or variant.shape != "tuple":
         return _give_up(fcx, pat, errors.not_a_tuple_variant(path.definition, pat))
-    ty = _constructed_type(path)
+    ty, written = _constructed_type(path)
     if not _agrees(fcx, expected, ty, pat.span):
         return _give_up(fcx, pat)
     positions = _positions(fcx, pat.elements, len(variant.fields))
@@ -323,14 +330,14 @@ def _check_tuple_struct(
             fcx.emit(field_errors.private_in_literal(variant, field.name, element.span))
         field_ty = fcx.normalize(field.ty_with(fcx.resolve(ty).args), element.span)
         fields.append((index, check_pattern(fcx, element, field_ty, mode)))
-    return _fields_pattern(pat.span, ty, variant, fields)
+    return _fields_pattern(pat.span, ty, written, variant, fields)
 
 
 def _check_struct(fcx: FnCtxt, pat: ast.StructPat, expected: Ty, mode: BindingMode) -> thir.Pat:
     resolved = resolve_struct_path(fcx, pat.path)
     if resolved is None or not _agrees(fcx, expected, resolved[1], pat.span):
         return _give_up(fcx, pat)
-    variant, ty, _ = resolved
+    variant, ty, written_ty = resolved
     fields: dict[int, thir.Pat] = {}
     unknown = []
     for written in pat.fields:
@@ -352,7 +359,7 @@ def _check_struct(fcx: FnCtxt, pat: ast.StructPat, expected: Ty, mode: BindingMo
     missing = [field for field in variant.fields if field.index not in fields]
     for diagnostic in errors.field_set_errors(fcx, variant, pat, unknown, missing):
         fcx.emit(diagnostic)
-    return _fields_pattern(pat.span, ty, variant, list(fields.items()))
+    return _fields_pattern(pat.span, ty, written_ty, variant, list(fields.items()))
 
 
 # Arrays and slices.

@@ -93,6 +93,23 @@ def lower_anon_const(lowerer: TypeLowerer, node: ast.AnonConst, ty: Ty) -> Term:
     return spelled_out or Unevaluated.make(definition, generics.identity)
 
 
+def lower_repeat_count(lowerer: TypeLowerer, node: ast.AnonConst) -> Term:
+    """It may name generic things, as `Self::WIDTH` does, if its value does not depend on them."""
+    definition: Def = node.definition
+    if definition is not None and not definition.has_errors and _is_generic_expression(node):
+        definition.memo["type_of"] = USIZE
+        if not has_feature(lowerer.owner.crate, "generic_const_exprs"):
+            value = evaluate_const(definition, generics_of(definition).identity)
+            return value or lowerer.fail(errors.generic_constant(node.span))
+    return lower_anon_const(lowerer, node, USIZE)
+
+
+def _is_generic_expression(node: ast.AnonConst) -> bool:
+    value = unbraced(node.value)
+    is_parameter = type(value) is ast.PathExpr and resolved_def(value.path, DefKind.CONST_PARAM)
+    return not is_parameter and bool(generics_of(node.definition).params)
+
+
 def unbraced(expr: ast.Expr) -> ast.Expr:
     while type(expr) is ast.BlockExpr and len(expr.block.stmts) == 1 and expr.block.tail:
         expr = expr.block.tail

@@ -131,6 +131,8 @@ def _add_own_params(builder: _Builder, definition: Def, declared: ast.Generics) 
     implicit = _ImplicitParams()
     is_fn = type(node) is ast.Fn
     if is_fn:
+        bounds = (b for p in declared.params if type(p) is ast.TypeParam for b in p.bounds)
+        implicit.impl_traits += [part for part in walk(*bounds) if type(part) is ast.ImplTraitType]
         for parameter in node.sig.params:
             implicit.visit(parameter.ty)
     elif type(node) is ast.Impl:

@@ -133,6 +133,8 @@ def _infinite_size(definition: Def, fields: list[FieldDef]) -> Iterator[Diagnost
     names = " and ".join(f"`{adt.name}`" for adt in cycle)
     subject = f"type {names} has" if len(cycle) == 1 else f"types {names} have"
     diagnostic = error("E0072", f"recursive {subject} infinite size", definition.span)
+    for adt in cycle[1:]:
+        diagnostic.label(adt.span, primary=True)
     for adt in cycle:
         diagnostic.label(recursive_fields(adt)[0].node.ty.span, "recursive without indirection")
     yield diagnostic.help("insert some indirection, such as a reference, to break the cycle")
