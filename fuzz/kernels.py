@@ -19,6 +19,7 @@ _SHARE_OF_EXAMPLES = 0.1
 _SHARE_OF_GUARDED_BARRIERS = 0.08
 
 _KERNEL = """use cuda_device::{{DisjointSlice, kernel, launch_contract, shared, thread}};
+const ORDER: [usize; 4] = [2, 0, 3, 1];
 fn put(row: &mut [u32], at: usize, value: u32) {{ row[at] = value }}
 #[kernel]
 #[launch_contract(domain = 1, block = (64, 1, 1))]
@@ -45,6 +46,9 @@ _OWN = (
     "(t as i32 - 70).unsigned_abs() as usize",
     "t >> 1 | (t & 1) << 5",
     "t + block % 2 * 64",
+    "t / 4 * 4 + ORDER[t % 4]",
+    "t * 4 + v as usize % 4",
+    "t ^ 1 << w % 6",
 )
 _ANY = (*_OWN, "0", "t / 2", "t & 31", "data[i] as usize % 64", "v as usize % 64", "t.min(w)")
 _GUARDS = ("t < 32", "t % 2 == 0", "t == 0", "i < w", "data[i] > 1", "t >= 1", "v % 2 == 0")
@@ -69,6 +73,21 @@ _OUTPUTS = (
     "if let Some(x) = out.get_mut(thread::index_1d()) { *x = v; }\nv += out[i];",
     f"out[i] = v;\n{BARRIER}\na[t] = out[block * 64 + (t + 1) % 64];",
 )
+_LEVELS = (
+    ("for r in 0..w.min(6) { let s = 1usize << r;", ""),
+    ("for r in 0..w { let s = 1usize << r % 6;", ""),
+    ("let mut s = 1;\nwhile s < w.min(64) {", "s *= 2;"),
+)
+_BUTTERFLIES = (
+    "if t % (2 * s) == 0 { X[t] += X[t + s]; }",
+    "if t & s == 0 { X[t] += X[t | s]; X[t | s] = v; }",
+    "let at = 2 * t - (t & (s - 1));\nX[at] += X[at + s]; X[at + s] = v;",
+)
+_SWEEPS = (
+    "for e in X[..w.min(256)].iter_mut().skip(t).step_by(64) { *e = v; }",
+    "for e in X.iter_mut().skip(t * 3).take(w % 4) { *e = v; }",
+    "for j in (0..w.min(256)).skip(t).step_by(64) { X[j] = v; }",
+)
 _REWRITES = (
     (r" < ", " <= "),
     (r" >= ", " > "),
@@ -83,6 +102,9 @@ _REWRITES = (
     (r"if [^{}]* \{", "if true {"),
     (r"\bn (?=[>%])", "(n + t as u32) "),
     (r"\ba\[", "b["),
+    (r"step_by\(64", "step_by(63"),
+    (r"\(2 \* s\)", "s"),
+    (r"\bp\.1\b", "p.2"),
 )
 
 
@@ -115,7 +137,7 @@ def _example(name: str) -> str:
 
 
 def _stage(random: Random, depth: int) -> list[str]:
-    choose, kind = random.choice, random.randrange(11 if depth < 2 else 7)
+    choose, kind = random.choice, random.randrange(15 if depth < 2 else 11)
     x, y = random.sample(("a", "b"), 2)
     own, anywhere = choose(_OWN), choose(_ANY)
     if kind < 5:
@@ -136,13 +158,25 @@ def _stage(random: Random, depth: int) -> list[str]:
         turn = choose(("r % 2 * 64", "(r & 1) * 128"))
         rounds = [f"{x}[{turn} + t] = v;", BARRIER, f"v += {x}[{turn} + 63 - t];"]
         return [choose(_HEADS[:3]), *rounds, "}", BARRIER]
-    inner = _stage(random, depth + 1)
     if kind == 7:
-        return [f"if {choose(_AGREED)} {{", *inner, "}"]
+        head, step = choose(_LEVELS)
+        return [head, choose(_BUTTERFLIES).replace("X", x), BARRIER, step, "}"]
     if kind == 8:
+        return [choose(_SWEEPS).replace("X", x), BARRIER, f"v += {x}[{anywhere}];", BARRIER]
+    if kind == 9:
+        start = "let (mut from, mut to) = (&mut a, &mut b);"
+        rounds = [f"to[{own}] = from[{anywhere}];", BARRIER, "(from, to) = (to, from);"]
+        return [start, choose(_HEADS), *rounds, "}"]
+    if kind == 10:
+        rounds = [f"{x}[p.2 + t] = {x}[p.1 + 63 - t];", BARRIER, "p = (p.1, p.2, p.0);"]
+        return ["let mut p = (0, 64, 128);", choose(_HEADS), *rounds, "}"]
+    inner = _stage(random, depth + 1)
+    if kind == 11:
+        return [f"if {choose(_AGREED)} {{", *inner, "}"]
+    if kind == 12:
         rounds = [f"b[{own}] = a[{anywhere}];", BARRIER, "core::mem::swap(&mut a, &mut b);"]
         return [choose(_HEADS), *rounds, "}"]
-    jump = [f"if r == {choose('12')} {{ {choose(('break', 'continue'))}; }}"] * (kind == 9)
+    jump = [f"if r == {choose('12')} {{ {choose(('break', 'continue'))}; }}"] * (kind == 13)
     before = _stage(random, depth + 1) if random.random() < 0.3 else []
     return [choose(_HEADS), *before, *jump, *inner, "}"]
 

@@ -91,6 +91,27 @@ PROVED = {
     "rows by a grid stride": """let (w, mut r) = (n as usize, b); while r < m.min(65536) {
         for j in (t..w).step_by(64) { out[r * w + j] = 1 } r += threads / 64 }""",
     "partners": "let p = i ^ m; if p > i { out[i] += out[p]; out[p] = 1 }",
+    "references that take turns": """let (mut x, mut y) = (&mut a, &mut c);
+        for _ in 0..n { y[t] = x[63 - t]; sync(); (x, y) = (y, x) }""",
+    "references by a switch": """for r in 0..n {
+        let (x, y) = if r % 2 == 0 { (&a, &mut c) } else { (&c, &mut a) }; y[t] = x[0]; sync() }""",
+    "three that take turns": """let mut x = shared::array::<[u32; 64], 3>(); let mut p = (0, 1, 2);
+        for _ in 0..n { x[p.2][t] = x[p.1][0] - x[p.0][1]; sync(); p = (p.1, p.2, p.0) }""",
+    "a constant table": "const Z: [u8; 4] = [2, 0, 3, 1]; a[t / 4 * 4 + Z[t % 4] as usize] = 1;",
+    "tree by counted bits": """for l in 0..thread::blockDim_x().trailing_zeros() {
+        let s = 2usize.pow(l); if t % (2 * s) == 0 { a[t] += a[t + s] } sync() }""",
+    "a stride that doubles to a bound": """let mut s = 1; while s < m.min(64) {
+        let at = 2 * s * t; if at + s < 64 { a[at] += a[at + s] } sync(); s *= 2 }""",
+    "butterflies by a shift": """for l in 0..n { let s = 1 << l;
+        if t & s == 0 { a[t] += a[t | s]; a[t | s] = 1 } sync() }""",
+    "skip and step": """let mut x = shared::array::<u32, 4096>();
+        for e in x[..m].iter_mut().skip(t).step_by(64) { *e = 0 }""",
+    "long chunks": """let mut x = shared::array::<u32, 4096>();
+        for chunk in x.chunks_mut(64) { chunk[t] = 0 }""",
+    "a chunk a block": """let w = n as usize;
+        for j in (b * w + t..m.min((b + 1) * w)).step_by(64) { out[j] = 1 }""",
+    "a row sorted by each": "let mut x = shared::array::<[u32; 8], 64>(); x[t].sort_unstable();",
+    "whole blocks return": "assert!(m % 64 == 0); if i >= m { return } sync();",
     "bits reversed": "a[((t as u32).reverse_bits() >> 26) as usize] = 1;",
     "divided": "let w = n as usize; if i / w < 9 { out[i % w * 9 + i / w] = 1 }",
     "a panic parts nobody": "assert!(data[i] > 0); a[t] = 1; sync(); out[i] = a[0];",
@@ -133,11 +154,33 @@ REFUSED = {
     "assigned whole": (RACES, "*a = [0; 64];"),
     "copied whole": (RACES, "a[t] = 1; let all = *a; out[i] = all[data[i] as usize];"),
     "in a helper": (RACES, "put(&mut a[..], t / 2, 1);"),
+    "references that take turns": (
+        RACES,
+        "let (mut x, mut y) = (&mut a, &mut c); "
+        "for r in 0..n { y[t] = x[0]; if r != 50 { sync() } (x, y) = (y, x) }",
+    ),
+    "a handle replaced through a reference": (
+        RACES,
+        "let mut x = scratch(); x[t] = 1; "
+        "core::mem::swap(if n > 0 { &mut a } else { &mut c }, &mut x); out[i] = c[0];",
+    ),
+    "a constant table": (
+        RACES,
+        "const Z: [u8; 4] = [2, 0, 3, 2]; a[Z[t % 4] as usize + t / 4 * 4] = 1;",
+    ),
+    "a late shift": (RACES, "if n > 7 && (t << n) % 1024 == 0 { a[0] = 1 }"),
+    "the first round and the second": (
+        RACES,
+        "let mut x = shared::array::<u32, 4096>(); "
+        "for e in x[..m].iter_mut().skip(t).step_by(63) { *e = 0 }",
+    ),
+    "stretches that overlap": (DOUBT, "out[i * 8 + data[i] as usize % 9] = 1;"),
+    "part of a block returns": (PARTS, "assert!(m % 32 == 0); if i >= m { return } sync();"),
     "a narrow cast": (RACES, "out[i as u8 as usize] = 1;"),
     "a cast to 32 bits": (RACES, "out[i as u32 as usize] = 1;"),
     "a product that wraps": (DOUBT, "if m > 0 { out[i * m] = 1 }"),
     "swapped through a cast": (
-        DOUBT,
+        RACES,
         """let (mut x, mut y) = (n as u8, i as u32); if i < 100000 { for r in 0..m {
         if r == 2 { out[y as usize] = 1 } (x, y) = (y as u8, x as u32); } }""",
     ),
@@ -261,6 +304,13 @@ def test_refused(name):
 def test_rows_and_columns(expected, requires, body):
     codes, text = verdict(body, f"{PLANE}, requires = ({requires})" if requires else PLANE)
     assert codes == expected, text
+
+
+def test_a_contract_on_the_whole_volume_bounds_a_batch():
+    body = """let (z, w) = (thread::blockIdx_z() as usize, n as usize);
+        if z < depth && row < m && col < w { out[(z * m + row) * w + col] = 1 }"""
+    contract = "domain = 3, block = (16, 4, 1), requires = (out.len() >= depth * m * n)"
+    assert verdict(body, contract, ", depth: usize")[0] == ""
 
 
 def test_the_contract_can_rule_out_wrapping():

@@ -12,12 +12,15 @@ from collections.abc import Callable, Sequence
 from oxidec.pliron_like.analysis.polynomials import Polynomial, number, plus, times
 from oxidec.pliron_like.core.ir import Op
 from oxidec.pliron_like.core.types import I1, PTR
+from oxidec.pliron_like.core.values import constant
 from oxidec.pliron_like.dialects import mir
 from oxidec.simt.proof.conditions import Condition
+from oxidec.simt.proof.constants import BIT_COUNTS
 from oxidec.simt.proof.terms import Kind, Terms, constant_of, scaled, shifted
 
 WIDE_XOR = "xor"
 """Names the function that stands for an exclusive or too wide to take bit by bit."""
+POWER_OF_TWO = "power of two"
 
 _MOST_PRODUCTS = 64
 _HIGHEST_DEGREE = 4
@@ -86,7 +89,15 @@ class Arithmetic:
             return read(operands[0], op.source.type.bits)
         if isinstance(op, mir.ReverseBits):
             return self._reversed(operands[0], op.value.type.bits)
+        if type(op) in BIT_COUNTS:
+            return self._bit_count(op, operands[0])
         return operands[0] if isinstance(op, mir.Truncate) else None
+
+    def _bit_count(self, op: Op, term: Polynomial) -> Polynomial:
+        source = op.operands[0].type
+        if (known := constant_of(term)) is not None:
+            return number(BIT_COUNTS[type(op)](constant(source, known)))
+        return self.terms.compound("apply", op, (term,), 0, source.bits)
 
     def _reversed(self, term: Polynomial, bits: int) -> Polynomial | None:
         width = min(self.terms.interval(term)[1].bit_length(), bits)
@@ -141,7 +152,25 @@ class Arithmetic:
         amount = self.unsigned(amount, bits)
         if (known := constant_of(amount)) is not None:
             return number(1 << min(known, bits - 1))
-        return self.terms.compound("apply", "power of two", (amount,), 1, 1 << bits - 1)
+        highest = min(max(self.terms.interval(amount)[1], 0), bits - 1)
+        return self.terms.compound("apply", POWER_OF_TWO, (amount,), 1, 1 << highest)
+
+    def _is_power_of_two(self, term: Polynomial, bits: int) -> bool:
+        """Or else 0, where the one bit has been shifted out."""
+        match list(term.items()):
+            case [((atom,), factor)] if 0 < factor < 1 << bits and factor.bit_count() == 1:
+                return self.terms.atoms[atom].detail == POWER_OF_TWO
+        return False
+
+    def _masked_by_power(self, term: Polynomial, mask: Polynomial, bits: int) -> Polynomial | None:
+        """`x & (1 << n)`, and `x & ((1 << n) - 1)`."""
+        if self._is_power_of_two(shifted(mask, 1), bits):
+            return self._divide("remainder", self.unsigned(term, bits), shifted(mask, 1))
+        if not self._is_power_of_two(mask, bits):
+            return None
+        above = self._divide("quotient", self.unsigned(term, bits), mask)
+        assert above is not None
+        return self.terms.choice(self.truth(self.terms.remainder(above, 2)), mask, {})
 
     def _truncating(self, kind: Kind, a: Polynomial, b: Polynomial) -> Polynomial | None:
         if self.terms.bounds(b, self.given)[0] < 0:
@@ -180,6 +209,9 @@ class Arithmetic:
             is_narrow = self.fits(a, 0, (1 << _WIDEST_BITWISE) - 1) and not mask >> _WIDEST_BITWISE
             if not is_narrow or self.fits(a, 0, 1):
                 return plus(shifted(a, mask), self._masked(a, mask), -1 if kind == "or" else -2)
+        for term, other in ((a, b), (b, a)) if kind != "xor" else ():
+            if (masked := self._masked_by_power(term, other, bits)) is not None:
+                return masked if kind == "and" else plus(plus(a, b), masked, -1)
         a, b = self.unsigned(a, bits), self.unsigned(b, bits)
         (a_low, a_high), (b_low, b_high) = self.terms.interval(a), self.terms.interval(b)
         for low_part, high_part in ((a, b), (b, a)):

@@ -13,6 +13,7 @@ from oxidec.pliron_like.passes.dead_code import remove_dead_symbols
 from oxidec.pliron_like.passes.inline import inline_call, size_of
 from oxidec.pliron_like.passes.pipeline import optimize
 from oxidec.simt.proof import errors
+from oxidec.simt.proof.choices import expand_slot_choices
 from oxidec.simt.proof.memory import Memory
 from oxidec.simt.proof.tables import expand_table_reads
 
@@ -29,8 +30,8 @@ def flatten(kernel: gpu.Kernel) -> None:
     module = Module()
     module.symbols[kernel.name] = kernel
     for _ in range(_MOST_ROUNDS):
-        is_inlined = _inline(kernel, lambda callee: True)
-        if not is_inlined | _unmark_locals(kernel) | expand_table_reads(kernel):
+        changed = _inline(kernel, lambda callee: True) | _unmark_locals(kernel)
+        if not changed | expand_table_reads(kernel) | expand_slot_choices(kernel):
             break
         optimize(module)
 

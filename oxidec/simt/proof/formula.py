@@ -12,7 +12,7 @@ from itertools import combinations
 from math import gcd
 
 from oxidec.pliron_like.analysis.polynomials import Monomial, Polynomial, plus, times
-from oxidec.simt.proof.arithmetic import WIDE_XOR
+from oxidec.simt.proof.arithmetic import POWER_OF_TWO, WIDE_XOR
 from oxidec.simt.proof.conditions import ALWAYS, Condition
 from oxidec.simt.proof.loops import Rising
 from oxidec.simt.proof.terms import Atom, Terms, atom_term, cofactor, constant_of, key_of
@@ -29,6 +29,8 @@ class Formula:
         """`common` is what the two threads share. Only such an atom is taken for a stride."""
         self.lines: list[str] = []
         self.products: dict[Monomial, None] = {}
+        self.powers: list[int] = []
+        """The atoms that are powers of two, of which the formula knows only the range."""
         self._terms = terms
         self._common = common
         self._declared: set[str] = set()
@@ -98,6 +100,8 @@ class Formula:
     def _define(self, position: int, name: str) -> None:
         atom = self._terms.atoms[position]
         parts = [self.term(part) for part in atom.parts]
+        if atom.detail == POWER_OF_TWO:
+            self.powers.append(position)
         if atom.kind == "apply":
             self._define_application(atom, name, parts)
         elif atom.kind == "choice":
@@ -156,7 +160,7 @@ class Formula:
         seen = list(self._seen)
         pending = self.strides
         while pending:
-            stride = max(pending, key=lambda s: max(len(m) for m in self.products if s in m))
+            stride = max(pending, key=self._reach)
             pending.remove(stride)
             cofactors = _distinct(cofactor(term, stride) for term in seen)[:_MOST_COFACTORS]
             gaps = [plus(a, b, -1) for a, b in combinations(cofactors, 2)]
@@ -164,6 +168,10 @@ class Formula:
             for each in _distinct([*cofactors, *gaps, *bounds]):
                 self._scale(each, stride)
             seen += [*cofactors, *bounds]
+
+    def _reach(self, stride: int) -> tuple[int, int]:
+        degrees = [len(monomial) for monomial in self.products if stride in monomial]
+        return max(degrees), len(degrees)
 
     def _has_products(self, term: Polynomial, stride: int) -> bool:
         return all(tuple(sorted((*m, stride))) in self.products for m in term if m)

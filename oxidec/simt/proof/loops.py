@@ -15,7 +15,7 @@ from collections.abc import Callable, Hashable, Sequence
 from math import gcd
 
 from oxidec.pliron_like.analysis.loops import Loop
-from oxidec.pliron_like.analysis.polynomials import Polynomial, plus, times
+from oxidec.pliron_like.analysis.polynomials import Polynomial, number, plus, times
 from oxidec.pliron_like.core.types import PTR
 from oxidec.pliron_like.core.values import Constant, Value
 from oxidec.pliron_like.dialects import mir
@@ -24,6 +24,7 @@ from oxidec.simt.proof.conditions import ALWAYS, NEVER, Condition
 from oxidec.simt.proof.memory import HIGHEST_ADDRESS
 from oxidec.simt.proof.paths import Access, Arrival, Path, Setting, any_of
 from oxidec.simt.proof.shape import Shape
+from oxidec.simt.proof.tactics import Tactic
 from oxidec.simt.proof.terms import ITERATION, PRIVATE, Terms, shifted
 from oxidec.support.node import Node
 
@@ -50,6 +51,8 @@ class Rising(Node):
 class _Variable(Node):
     value: Value
     high: int
+    is_fixed: bool
+    """Whether it keeps the value with which it starts."""
     is_uniform: bool = True
 
 
@@ -61,8 +64,8 @@ class _Law(Node):
     may_pause: bool = False
     stops: tuple[Polynomial, ...] = ()
     """Values to which it may jump instead, each of which ends the loop."""
-    alternate: Polynomial | None = None
-    """Its value in every odd iteration."""
+    cycle: tuple[Polynomial, ...] = ()
+    """The values that it takes in turn."""
 
 
 class _Trial(Node):
@@ -88,27 +91,31 @@ class Summary:
         block: Sequence[Polynomial],
         follow: Callable[[Arrival, Loop, Setting], Round],
         accesses: list[Access],
+        tactic: Tactic,
     ) -> None:
         self._terms = terms
         self._loop = loop
         self._block = block
         self._follow = follow
         self._accesses = accesses
+        self._looks_back = tactic.is_thorough
         self._has_barrier = shape.has_barrier(loop)
         self._risings: dict[tuple[int, int], Rising] = {}
         needed = [value for value in loop.header.arguments if value in shape.needed]
         widest = max([64, *(value.type.bits for value in needed)])
         self._most = _MOST_ROUNDS if self._has_barrier else 4 << widest
-        self._variables = [_Variable(value, _ranges(value, loop)[0]) for value in needed]
+        self._variables = [
+            _Variable(value, _ranges(value, loop)[0], tactic.peels) for value in needed
+        ]
 
-    def run(self, entry: Arrival, outer: Setting, *, looks_back: bool) -> Exits:
+    def run(self, entry: Arrival, outer: Setting) -> Exits:
         terms, trial = self._terms, self._settle(entry, outer)
         if terms.condition_varies(trial.continues):
             last = terms.free(0, self._most, PRIVATE, outer.depth)
         else:
             last = self._agreed(self._loop, outer.counters, 2 * self._most)
         if outer.is_recorded:
-            self._record(trial, last, looks_back)
+            self._record(trial, last)
         setting = Setting((*outer.counters, last), outer.depth, False)
         exits = self._follow(self._iteration(trial, setting), self._loop, setting).exits
         return self._rebased(exits, entry.path.guard)
@@ -126,9 +133,9 @@ class Summary:
         is_settled = False
         while not is_settled:
             assumed = {
-                each.value: terms.free(
-                    0, each.high, ITERATION if each.is_uniform else PRIVATE, depth
-                )
+                each.value: starts[each.value]
+                if each.is_fixed
+                else terms.free(0, each.high, ITERATION if each.is_uniform else PRIVATE, depth)
                 for each in self._variables
             }
             start = Arrival(None, entry.target, Path(ALWAYS, given, {}), assumed)
@@ -140,6 +147,8 @@ class Summary:
                 high = _highest(terms, value, following[value], again.path.given)
                 highs[value] = max(highs[value], high)
                 is_settled &= not self._weaken(variable, following[value], high)
+                if variable.is_fixed and following[value] != starts[value]:
+                    variable.is_fixed = is_settled = False
         finder = _LawFinder(terms, depth, again.path.given, starts, assumed, following)
         laws = {value: finder.law_of(value) for value in starts}
         least = terms.interval(again.path.epoch)[0]
@@ -169,9 +178,11 @@ class Summary:
         for variable in self._variables:
             value = variable.value
             start, law = trial.starts[value], trial.laws[value]
-            if law.alternate is not None:
-                is_odd = terms.below({}, terms.remainder(counter, 2))
-                values[value] = terms.choice(is_odd, law.alternate, start)
+            if law.cycle:
+                phase, values[value] = terms.remainder(counter, len(law.cycle)), start
+                for before, turn in enumerate(law.cycle[1:]):
+                    is_past = terms.below(number(before), phase)
+                    values[value] = terms.choice(is_past, turn, values[value])
             elif law.step is not None and law.may_wrap:
                 values[value] = plus(start, times(counter, law.step))
             else:
@@ -198,13 +209,13 @@ class Summary:
         holds = any_of(terms, [terms.equal(term, option) for option in options])
         return terms.logic.both(holds, terms.at_most(steps, counter))
 
-    def _record(self, trial: _Trial, last: Polynomial, looks_back: bool) -> None:
+    def _record(self, trial: _Trial, last: Polynomial) -> None:
         terms, outer, first = self._terms, trial.setting, len(self._accesses)
         counter = terms.free(0, self._most, ITERATION, outer.depth + 1)
         parting = (*outer.parting, trial.entry.path.guard, trial.continues)
         setting = Setting((*outer.counters, counter), outer.depth + 1, True, parting)
         start = self._iteration(trial, setting)
-        if looks_back:
+        if self._looks_back:
             start.path.facts += tuple(self._left_by_previous(trial, setting, start))
         again = self._follow(start, self._loop, setting).again
         if again is not None and self._has_barrier:
@@ -287,19 +298,28 @@ class _LawFinder(Node):
             )
             return _Law(step, not is_exact) if value.type.bits > 1 or not step else _Law()
         if self._is_invariant(total := plus(following, current)):
-            return _Law(alternate=plus(total, self.starts[value], -1))
-        for other, assumed in self.assumed.items():
-            if other.type is value.type and (following, self.following[other]) == (
-                assumed,
-                current,
-            ):
-                return _Law(alternate=self.starts[other])
+            return _Law(cycle=(self.starts[value], plus(total, self.starts[value], -1)))
+        if ring := self._ring(value):
+            return _Law(cycle=tuple(self.starts[each] for each in ring))
         return _Law() if value.type is PTR else self._branching_law(value)
+
+    def _ring(self, value: Value) -> list[Value]:
+        """The variables that pass their values round, each taking the next one's."""
+        ring, peers = [value], [each for each in self.assumed if each.type is value.type]
+        while True:
+            giver = next((p for p in peers if self.assumed[p] == self.following[ring[-1]]), None)
+            if giver is None or giver in ring:
+                return ring if giver is value else []
+            ring.append(giver)
 
     def _branching_law(self, value: Value) -> _Law:
         """As `step_by` and inclusive ranges have."""
         current, law = self.assumed[value], _Law()
-        for condition, arm in _arms(self.terms, self.following[value]):
+
+        def is_simple(arm: Polynomial) -> bool:
+            return self._is_invariant(arm) or self._is_invariant(plus(arm, current, -1))
+
+        for condition, arm in _arms(self.terms, self.following[value], is_simple):
             step = plus(arm, current, -1)
             if not step:
                 law.may_pause = True
@@ -352,12 +372,15 @@ def _highest(terms: Terms, value: Value, term: Polynomial, given: tuple[Conditio
     return min(highest, value.type.mask)
 
 
-def _arms(terms: Terms, term: Polynomial) -> list[tuple[Condition, Polynomial]]:
+def _arms(
+    terms: Terms, term: Polynomial, is_simple: Callable[[Polynomial], bool] = lambda arm: False
+) -> list[tuple[Condition, Polynomial]]:
     done: list[tuple[Condition, Polynomial]] = []
     pending = [(ALWAYS, term)]
     while pending:
         condition, arm = pending.pop()
-        split = terms.arms(arm) if len(done) + len(pending) < _MOST_ARMS else None
+        is_whole = len(done) + len(pending) >= _MOST_ARMS or is_simple(arm)
+        split = None if is_whole else terms.arms(arm)
         if split is None:
             done.append((condition, arm))
             continue

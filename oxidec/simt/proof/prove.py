@@ -19,14 +19,13 @@ from oxidec.simt.proof.replay import Launch, Replay, Trace
 from oxidec.simt.proof.shape import Shape
 from oxidec.simt.proof.solver import Solver
 from oxidec.simt.proof.subject import Root, Subject
+from oxidec.simt.proof.tactics import TACTICS, Tactic
 from oxidec.simt.proof.terms import PRIVATE, Terms
 from oxidec.simt.proof.walk import Walk
 from oxidec.simt.proof.witness import find_parting, find_race, is_admitted
 
 _STEPS_A_THREAD = 10_000
 _STEPS_FOR_WITNESSES = 50_000
-_MOST_SUSPECTS = 4
-"""How many pairs in one memory are searched for a witness before the verdict is doubt."""
 
 
 def prove(subject: Subject) -> list[Diagnostic]:
@@ -37,33 +36,44 @@ def prove(subject: Subject) -> list[Diagnostic]:
     if problems := [*blind_spots(subject, memory), *doubled_arrays(memory, shape)]:
         return problems
     effort = Effort()
-    problems = _Proof(subject, memory, shape, effort).run(is_thorough=False)
-    is_in_doubt = any(each.code == errors.UNPROVED for each in problems)
-    if is_in_doubt and shape.loops and effort.left > STEPS // 4:
-        again = _Proof(subject, memory, shape, effort).run(is_thorough=True)
-        return again if effort.left > 0 else problems
+    for tactic in TACTICS:
+        proof = _Proof(subject, memory, shape, effort, tactic)
+        found = proof.run()
+        problems = problems if problems and effort.left <= 0 else found
+        if not proof.is_worth_retrying or effort.left <= STEPS // 4:
+            break
     return problems
 
 
 class _Proof:
-    def __init__(self, subject: Subject, memory: Memory, shape: Shape, effort: Effort) -> None:
+    def __init__(
+        self, subject: Subject, memory: Memory, shape: Shape, effort: Effort, tactic: Tactic
+    ) -> None:
         self._subject = subject
         self._memory = memory
         self._shape = shape
+        self._tactic = tactic
         self._terms = Terms(effort)
         self._launch = AnyLaunch(subject, self._terms)
         self._solver = Solver(effort)
         self._questions = Questions(subject, self._terms, self._launch, self._solver)
         self._replay = Replay(subject.kernel)
         self._problems: dict[Root, Diagnostic] = {}
+        self._has_witness = False
+        self.is_worth_retrying = False
 
-    def run(self, *, is_thorough: bool) -> list[Diagnostic]:
-        walk = Walk(self._terms, self._launch, self._memory, self._shape, is_thorough)
+    def run(self) -> list[Diagnostic]:
+        walk = Walk(self._terms, self._launch, self._memory, self._shape, self._tactic)
+        problems = self._check(walk)
+        self.is_worth_retrying = bool(problems and walk.summaries) and not self._has_witness
+        return problems
+
+    def _check(self, walk: Walk) -> list[Diagnostic]:
         with closing(self._solver):
             try:
                 walk.run()
-                if walk.divergences:
-                    return [self._explain_divergence(walk.divergences[0], walk.branches)]
+                if divergence := next(filter(self._questions.may_part, walk.divergences), None):
+                    return [self._explain_divergence(divergence, walk.branches)]
                 self._judge(self._questions.suspects(walk.accesses))
             except OutOfEffort:
                 if not self._problems:
@@ -74,6 +84,7 @@ class _Proof:
     def _judge(self, suspects: Iterator[Suspect]) -> None:
         """Keeps one problem for each memory, and a race rather than a doubt."""
         tries: dict[Root, int] = {}
+        most = self._tactic.most_suspects
         for suspect in suspects:
             root = suspect.root
             if root not in self._problems:
@@ -82,9 +93,9 @@ class _Proof:
             for launch, traces in self._replays(suspect.question):
                 if race := find_race(launch, traces, suspect.first.roots.__contains__):
                     self._problems[root] = errors.data_race(self._subject, race)
-                    tries[root] = _MOST_SUSPECTS
+                    tries[root], self._has_witness = most, True
                     break
-            if tries[root] >= _MOST_SUSPECTS or suspect.was_too_hard:
+            if tries[root] >= most or suspect.was_too_hard:
                 self._questions.settled.append(root)
 
     def _replays(self, question: Question) -> Iterator[tuple[Launch, list[Trace]]]:
@@ -110,6 +121,7 @@ class _Proof:
             question = self._questions.about_parting(divergence.deciding, self._launch.facts)
             found = (find_parting(*replay) for replay in self._replays(question))
             parting = next(filter(None, found), None)
+        self._has_witness = parting is not None
         barrier = parting.barrier if parting else divergence.barrier
         return errors.divergent_barrier(self._subject, barrier, cause, parting)
 

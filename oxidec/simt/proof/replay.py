@@ -13,11 +13,12 @@ from typing import Any
 
 from oxidec.pliron_like.analysis.exits import joins, passing_outcome, returning_blocks
 from oxidec.pliron_like.core.ir import Block, Edge, Op
-from oxidec.pliron_like.core.types import I1, I32, PTR
+from oxidec.pliron_like.core.types import I1, I32, PTR, Type
 from oxidec.pliron_like.core.values import Constant, Value, constant
 from oxidec.pliron_like.dialects import cf, gpu, mir
 from oxidec.pliron_like.passes import evaluate
 from oxidec.pliron_like.passes.fold import edge_taken
+from oxidec.simt.proof.constants import BIT_COUNTS, entry_at
 from oxidec.simt.proof.subject import Root
 from oxidec.simt.proof.touches import touches
 from oxidec.support.node import Node
@@ -28,8 +29,7 @@ _COMPUTED = (mir.IntegerBinary, mir.IntegerUnary, mir.Cast, mir.ICmp, mir.Select
 _MORE_RULES: dict[type[Op], Callable[..., int]] = {
     mir.USubSat: lambda a, b: max(a.bits - b.bits, 0),
     mir.UAddSat: lambda a, b: min(a.bits + b.bits, a.type.mask),
-    mir.CountOnes: lambda a: a.bits.bit_count(),
-    mir.LeadingZeros: lambda a: a.type.bits - a.bits.bit_length(),
+    **BIT_COUNTS,
     mir.ReverseBits: lambda a: int(f"{a.bits:0{a.type.bits}b}"[::-1], 2),
 }
 
@@ -237,6 +237,8 @@ class _Runner:
                         address.offset, (None, None)
                     )
                     return [value if type is op.type else None]
+            elif isinstance(op, mir.Load) and (entry := _constant_at(address, op.type)) is not None:
+                return [constant(op.type, entry)]
             elif isinstance(op, mir.Load) and self._is_zeroed(address.root) and op.type is not PTR:
                 trace.has_read_input = True
                 return [constant(op.type, 0)]
@@ -273,6 +275,11 @@ class _Runner:
 
 def _is_defined_call(op: Op) -> bool:
     return isinstance(op, mir.Call) and not op.callee.is_external
+
+
+def _constant_at(address: Address, type: Type) -> int | None:
+    root = address.root
+    return entry_at(root, address.offset, type) if isinstance(root, mir.Global) else None
 
 
 def _computed(op: Op, given: list[Any]) -> list[Any] | None:

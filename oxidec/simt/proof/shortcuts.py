@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Hashable
+from itertools import pairwise
 from math import gcd, prod
 
 from oxidec.pliron_like.analysis.polynomials import Polynomial, plus
@@ -10,7 +10,7 @@ from oxidec.simt.proof.arithmetic import BIT_OPERATORS
 from oxidec.simt.proof.conditions import ALWAYS, NEVER, Condition
 from oxidec.simt.proof.launch import AnyLaunch
 from oxidec.simt.proof.paths import Access
-from oxidec.simt.proof.terms import ARGUMENT, BLOCK, POSITION, Terms, constant_of, key_of
+from oxidec.simt.proof.terms import ARGUMENT, BLOCK, POSITION, Terms, constant_of
 from oxidec.support.node import Node
 
 Column = list[int]
@@ -21,13 +21,22 @@ _WIDEST_ACCESS = 64
 
 
 class _Footprint(Node):
-    common: Hashable
-    """The part of the address that a block's threads share, but for its constant."""
+    common: Polynomial
+    """The part of the address that threads in the same iteration share, but for its constant."""
     size: int
     owners: dict[int, int]
     """The thread that may start at each offset from there, or `_SEVERAL`."""
     spacing: int
     """It divides the size and every offset."""
+
+
+class _Stretch(Node):
+    origin: Polynomial
+    """The part of the address that a thread keeps throughout, but for its constant."""
+    pitch: int
+    """The least distance between the origins of two threads."""
+    start: int
+    end: int
 
 
 class Shortcuts:
@@ -38,6 +47,7 @@ class Shortcuts:
         self._columns: dict[int, Column | None] = {}
         self._threads: dict[Condition, int] = {NEVER: 0, ALWAYS: (1 << count) - 1}
         self._footprints: dict[Access, _Footprint | None] = {}
+        self._stretches: dict[Access, _Stretch | None] = {}
         stride = 1
         for position, extent in zip(launch.position, launch.shape, strict=True):
             for (atom,) in position:
@@ -51,21 +61,39 @@ class Shortcuts:
         gap = first.epoch.get((), 0) - second.epoch.get((), 0)
         if gap % period if period else gap:
             return True
+        if self.is_settled(first.epoch) and constant_of(plus(first.epoch, second.epoch, -1)):
+            return True
         (a, b), (c, d) = self._terms.interval(first.epoch), self._terms.interval(second.epoch)
         return b < c or d < a
 
-    def are_apart_in_a_block(self, first: Access, second: Access) -> bool:
+    def is_settled(self, term: Polynomial) -> bool:
+        """Whether it is the same for all of a block's threads, in whatever iterations."""
+        return not self._terms.scope(term)[0] & ~(ARGUMENT | BLOCK)
+
+    def common_part(self, access: Access) -> Polynomial | None:
+        """Of its address, if the rest can be listed for each thread."""
+        footprint = self._footprint(access)
+        return footprint.common if footprint else None
+
+    def are_apart_in_a_block(self, first: Access, second: Access, distance: int) -> bool:
+        """Where the second's common part lies that far beyond the first's."""
         one, other = self._footprint(first), self._footprint(second)
-        if one is None or other is None or one.common != other.common:
-            return False
-        spacing = gcd(one.spacing, other.spacing)
+        assert one and other
+        spacing = gcd(one.spacing, other.spacing, distance)
         self._terms.effort.spend(len(one.owners) // 64)
-        for shift in range(spacing - other.size, one.size, spacing):
+        for shift in range(spacing - other.size - distance, one.size - distance, spacing):
             for offset, owner in one.owners.items():
                 rival = other.owners.get(offset + shift)
                 if rival is not None and (rival != owner or rival == _SEVERAL):
                     return False
         return True
+
+    def stay_in_own_stretches(self, first: Access, second: Access) -> bool:
+        """Whether each thread of a block has a stretch of its own, in which both of them lie."""
+        one, other = self._stretch(first), self._stretch(second)
+        if one is None or other is None or one.origin != other.origin:
+            return False
+        return max(one.end, other.end) - min(one.start, other.start) <= one.pitch
 
     def are_apart_in_the_grid(self, first: Access, second: Access) -> bool:
         """Whether each block has a stretch of its own, in which both of them lie."""
@@ -80,6 +108,21 @@ class Shortcuts:
             ends += low, high + self._terms.interval(access.size)[1]
         return max(ends) - min(ends) <= abs(stride)
 
+    def _stretch(self, access: Access) -> _Stretch | None:
+        if access not in self._stretches:
+            self._stretches[access] = self._find_stretch(access)
+        return self._stretches[access]
+
+    def _find_stretch(self, access: Access) -> _Stretch | None:
+        terms = self._terms
+        own = {m: c for m, c in access.address.items() if terms.scope({m: c})[0] == POSITION}
+        offsets = sorted(self._column(own) or ())
+        if not (pitch := min((b - a for a, b in pairwise(offsets)), default=0)):
+            return None
+        origin = own | {m: c for m, c in access.address.items() if m and self.is_settled({m: c})}
+        start, last = terms.bounds(plus(access.address, origin, -1), access.given)
+        return _Stretch(origin, pitch, start, last + terms.bounds(access.size, access.given)[1])
+
     def _footprint(self, access: Access) -> _Footprint | None:
         if access not in self._footprints:
             self._footprints[access] = self._find_footprint(access)
@@ -89,7 +132,7 @@ class Shortcuts:
         scope, size = self._terms.scope, constant_of(access.size)
         own = {m: c for m, c in access.address.items() if not scope({m: c})[0] & ~POSITION}
         common, offsets = plus(access.address, own, -1), self._column(own)
-        if offsets is None or scope(common)[0] & ~(ARGUMENT | BLOCK):
+        if offsets is None or self._terms.varies(common):
             return None
         if not size or size > _WIDEST_ACCESS:
             return None
@@ -100,7 +143,7 @@ class Shortcuts:
         for rank, offset in enumerate(offsets):
             if active >> rank & 1:
                 owners[offset] = _SEVERAL if offset in owners else rank
-        return _Footprint(key_of(common), size, owners, gcd(size, *owners))
+        return _Footprint(common, size, owners, gcd(size, *owners))
 
     def _may_hold(self, condition: Condition) -> int:
         """The threads for which it may, as a mask. It is exact if only their positions matter."""

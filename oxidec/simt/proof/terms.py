@@ -7,7 +7,7 @@ path that the thread does not take. What holds only on a path is a `Condition`.
 from __future__ import annotations
 
 from collections.abc import Hashable, Iterable, Sequence
-from math import gcd
+from math import gcd, prod
 from typing import Literal
 
 from oxidec.pliron_like.analysis.polynomials import Polynomial, number, plus, times
@@ -63,6 +63,14 @@ def cofactor(term: Polynomial, stride: int) -> Polynomial:
             at = monomial.index(stride)
             found[monomial[:at] + monomial[at + 1 :]] = coefficient
     return found
+
+
+def substituted(term: Polynomial, values: dict[int, int]) -> Polynomial:
+    total: Polynomial = {}
+    for monomial, coefficient in term.items():
+        rest = tuple(atom for atom in monomial if atom not in values)
+        total = plus(total, {rest: coefficient}, prod(values.get(atom, 1) for atom in monomial))
+    return total
 
 
 def key_of(term: Polynomial) -> Hashable:
@@ -217,6 +225,8 @@ class Terms:
             return plus(otherwise, self.bit(condition), gap)
         a, b = self.bounds(then, (condition,))
         c, d = self.bounds(otherwise, (self.logic.negated(condition),))
+        if a == b == c == d:
+            return number(a)
         return self.compound("choice", condition, (then, otherwise), min(a, c), max(b, d))
 
     def arms(self, term: Polynomial) -> tuple[Condition, Polynomial, Polynomial] | None:

@@ -17,8 +17,9 @@ from oxidec.pliron_like.core.values import Constant, Undefined, Value
 from oxidec.pliron_like.dialects import cf, gpu, mir
 from oxidec.simt.proof.arithmetic import Arithmetic
 from oxidec.simt.proof.conditions import ALWAYS, NEVER, Condition
+from oxidec.simt.proof.constants import constant_entry
 from oxidec.simt.proof.launch import AnyLaunch
-from oxidec.simt.proof.loops import Round, Summary
+from oxidec.simt.proof.loops import Exits, Round, Summary
 from oxidec.simt.proof.memory import HIGHEST_ADDRESS, Memory
 from oxidec.simt.proof.paths import (
     Access,
@@ -31,33 +32,32 @@ from oxidec.simt.proof.paths import (
     select_values,
 )
 from oxidec.simt.proof.shape import Shape
+from oxidec.simt.proof.tactics import Tactic
 from oxidec.simt.proof.terms import PRIVATE, Terms, shifted
 from oxidec.simt.proof.touches import is_barrier, touches
 
-_MOST_ITERATIONS = 33
 _MOST_OPEN_ITERATIONS = 2
-"""How often an unrolled loop may go round without its test being settled."""
+"""How often an unrolled loop without a barrier may go round without its test being settled."""
 _MOST_UNROLLING_STEPS = 20_000
 
 
 class Walk:
     def __init__(
-        self, terms: Terms, launch: AnyLaunch, memory: Memory, shape: Shape, is_thorough: bool
+        self, terms: Terms, launch: AnyLaunch, memory: Memory, shape: Shape, tactic: Tactic
     ) -> None:
-        """A thorough walk is more exact about loops, and leaves the solver more to do."""
         self.accesses: list[Access] = []
         self.divergences: list[Divergence] = []
         self.branches: list[tuple[Condition, Op]] = []
         """Each branch that may part the threads of a block, with its condition."""
+        self.summaries: dict[Loop, Summary] = {}
         self._terms = terms
         self._launch = launch
         self._memory = memory
         self._shape = shape
-        self._is_thorough = is_thorough
-        self._rolled = (
-            set() if is_thorough else set(filter(shape.only_fills_slices, shape.loops.values()))
+        self._tactic = tactic
+        self._rolled = set(
+            filter(shape.only_fills_slices, () if tactic.is_thorough else shape.loops.values())
         )
-        self._summaries: dict[Loop, Summary] = {}
         self._values: dict[Value, Polynomial] = {}
 
     def run(self) -> None:
@@ -98,30 +98,37 @@ class Walk:
         exits = None if loop in self._rolled else self._unrolled(entry, loop, setting)
         if exits is None:
             self._rolled.add(loop)
-            if loop not in self._summaries:
-                self._summaries[loop] = Summary(
-                    self._terms, loop, self._shape, self._launch.block, self._follow, self.accesses
-                )
-            exits = self._summaries[loop].run(entry, setting, looks_back=self._is_thorough)
+            exits = self._summarised(entry, loop, setting)
         options = [(arrival.path.guard, kept) for arrival, kept in exits]
         self._values.update(select_values(self._terms, options))
         return [arrival for arrival, _ in exits]
 
-    def _unrolled(
-        self, entry: Arrival, loop: Loop, setting: Setting
-    ) -> list[tuple[Arrival, dict[Value, Polynomial]]] | None:
+    def _summarised(self, entry: Arrival, loop: Loop, setting: Setting) -> Exits:
+        if loop not in self.summaries:
+            parts = self._shape, self._launch.block, self._follow, self.accesses, self._tactic
+            self.summaries[loop] = Summary(self._terms, loop, *parts)
+        # A summary counts from 0, and what is loaded in an iteration is named after its count.
+        first = self._round(entry, loop, setting, -1) if self._tactic.peels else Round(entry, [])
+        return first.exits + (self.summaries[loop].run(first.again, setting) if first.again else [])
+
+    def _round(self, entry: Arrival, loop: Loop, setting: Setting, iteration: int) -> Round:
+        counters = (*setting.counters, number(iteration))
+        inside = Setting(counters, setting.depth, setting.is_recorded, setting.parting)
+        return self._follow(entry, loop, inside)
+
+    def _unrolled(self, entry: Arrival, loop: Loop, setting: Setting) -> Exits | None:
         accesses, divergences = len(self.accesses), len(self.divergences)
         least_left = self._terms.effort.left - _MOST_UNROLLING_STEPS
-        exits, still_open = [], 0
-        for iteration in range(_MOST_ITERATIONS):
-            counters = (*setting.counters, number(iteration))
-            inside = Setting(counters, setting.depth, setting.is_recorded, setting.parting)
-            round = self._follow(entry, loop, inside)
+        exits, still_open, most_open = [], 0, _MOST_OPEN_ITERATIONS
+        if self._shape.has_barrier(loop):
+            most_open = self._tactic.most_open_iterations
+        for iteration in range(self._tactic.most_iterations):
+            round = self._round(entry, loop, setting, iteration)
             exits += round.exits
             if round.again is None:
                 return exits
             still_open += round.again.path.guard != entry.path.guard
-            if still_open > _MOST_OPEN_ITERATIONS or self._terms.effort.left < least_left:
+            if still_open > most_open or self._terms.effort.left < least_left:
                 break
             entry = round.again
         del self.accesses[accesses:], self.divergences[divergences:]
@@ -222,6 +229,10 @@ class Walk:
     def _loaded(self, load: mir.Load, setting: Setting) -> Polynomial:
         """Until the first race, threads that read one address between two barriers read alike."""
         roots, address = self._memory.roots(load.address), self._term(load.address, setting)
+        if len(roots) == 1 and isinstance(table := next(iter(roots)), mir.Global):
+            offset = shifted(address, -self._memory.base(table))
+            if (entry := constant_entry(self._terms, table, offset, load.type)) is not None:
+                return entry
         if roots and all(map(self._memory.is_constant, roots)):
             return self._terms.compound("apply", load.type, (address,), 0, load.type.mask)
         if roots and all(root in self._memory.proved for root in roots):
@@ -231,8 +242,8 @@ class Walk:
 
     def _note_barrier(self, barrier: Op, path: Path, setting: Setting) -> None:
         deciding = filter(self._terms.condition_varies, (*setting.parting, path.guard))
-        if setting.is_recorded and (first := next(deciding, None)) is not None:
-            self.divergences.append(Divergence(barrier, first, path.given))
+        if setting.is_recorded:
+            self.divergences += [Divergence(barrier, each, path.given) for each in deciding]
 
     def _note_accesses(self, op: Op, path: Path, arithmetic: Arithmetic, setting: Setting) -> None:
         for touch in touches(op):
