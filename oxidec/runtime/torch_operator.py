@@ -10,6 +10,7 @@ from oxidec.bundle import layout as rust
 from oxidec.bundle.manifest import Kernel, Parameter
 from oxidec.runtime import recording
 from oxidec.runtime.config import partition
+from oxidec.runtime.errors import MisshapenLaunch
 
 Arguments = dict[str, Any]
 Shape = int | tuple[int, ...]
@@ -41,8 +42,10 @@ def torch_operator(
     A function given for a grid or an output takes, by name, whichever arguments it needs. `tiles`
     gives the tile shape of each partitioned output. `keywords` go to each kernel that takes them.
     """
-    forward = _Launcher(kernel, grid, tiles or {}, keywords)
-    reverse = backward and _Launcher(backward, backward_grid, tiles or {}, keywords)
+    forward = _Launcher(kernel, grid, "grid", tiles or {}, keywords)
+    reverse = backward and _Launcher(
+        backward, backward_grid, "backward_grid", tiles or {}, keywords
+    )
     for keyword in keywords:
         if not any(each and keyword in each.keywords for each in (forward, reverse)):
             raise TypeError(f"`{forward.name}` takes no keyword `{keyword}`")
@@ -70,6 +73,7 @@ class _Launcher:
         self,
         function: Callable[..., None],
         grid: Grid,
+        grid_keyword: str,
         tiles: Mapping[str, Shape],
         keywords: Mapping[str, Any],
     ) -> None:
@@ -81,6 +85,7 @@ class _Launcher:
         self.parameters = dict(zip(names, declared.parameters, strict=True))
         self.written = [name for index, name in enumerate(names) if _may_write(declared, index)]
         self._function, self._grid, self._tiles = function, grid, tiles
+        self._grid_keyword = grid_keyword
 
     def schema(self, names: list[str], mutated: list[str], results: int) -> str:
         def declaration(name: str) -> str:
@@ -105,7 +110,11 @@ class _Launcher:
         tiled = {
             n: partition(passed[n], tile) for n, tile in self._tiles.items() if n in self.written
         }
-        self._function(*(passed | tiled).values(), **keywords)
+        try:
+            self._function(*(passed | tiled).values(), **keywords)
+        except MisshapenLaunch as error:
+            wanted = f"`{self._grid_keyword}=` in `torch_operator`"
+            raise MisshapenLaunch(str(error).replace("`grid=`", wanted)) from None
         for name in self.written:
             if passed[name] is not arguments[name]:
                 arguments[name].copy_(passed[name])

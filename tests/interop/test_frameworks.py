@@ -82,6 +82,19 @@ def test_a_mutating_operator_declares_its_writes(kernels, device, torch):
         axpy(1.0, x, x)
 
 
+def test_a_missing_grid_is_asked_for_by_the_operators_own_keyword(bindings, torch):
+    kernels = bindings("""
+        use cuda_device::{atomic::DeviceAtomicF32, kernel, launch_contract, DisjointSlice};
+        #[kernel] #[launch_contract(domain = 1, block = (32, 1, 1))]
+        pub fn forth(x: &[f32], y: DisjointSlice<f32>) {}
+        #[kernel] #[launch_contract(domain = 1, block = (32, 1, 1))]
+        pub fn back(grad_y: &[f32], grad_x: &[DeviceAtomicF32]) {}
+    """)
+    forth = torch_operator("tests::forth", kernels.forth, outputs={"y": "x"}, backward=kernels.back)
+    with pytest.raises(TypeError, match="`back` needs `backward_grid=` in `torch_operator`"):
+        forth(torch.ones(3, requires_grad=True)).sum().backward()
+
+
 def test_a_functional_operator_differentiates(kernels, device, torch):
     scale = torch_operator(
         "tests::scale", kernels.axpy, outputs={"y": "x"}, backward=kernels.axpy_backward

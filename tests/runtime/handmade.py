@@ -1,11 +1,11 @@
 """A bundle written by hand, and a stand-in for the compiler, to test the runtime on its own."""
 
 import ctypes
-import importlib.util
 import struct
 from pathlib import Path
 
 import numpy as np
+from compiling import import_file
 
 from oxidec.bindings import write_outputs
 from oxidec.bundle import archive
@@ -125,10 +125,7 @@ def bundle(declared=None, source=SOURCE, **more):
 
 
 def import_bindings(folder):
-    spec = importlib.util.spec_from_file_location("kernels", Path(folder, "kernels.py"))
-    module = importlib.util.module_from_spec(spec)
-    spec.loader.exec_module(module)
-    return module
+    return import_file(Path(folder, "kernels.py"))
 
 
 def build(folder, built=None):
