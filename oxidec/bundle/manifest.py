@@ -201,6 +201,13 @@ class Entry(Node):
     """For a tile kernel, whose entries for one target are listed best first."""
 
 
+class StaticUse(Node):
+    """A mutable static in global memory, and whether an instance that reaches it may write it."""
+
+    path: str
+    is_written: bool
+
+
 class Instance(Node):
     """A kernel with all its generic arguments chosen."""
 
@@ -215,6 +222,7 @@ class Instance(Node):
     infers_grid: bool = False
     """Whether the short form may cover the outputs with one thread an element: `domain = 1`, a
     fixed block, no cooperation, and all outputs `Index1D` and written only through `get_mut`."""
+    statics: tuple[StaticUse, ...] = ()
 
 
 class Dimension(Node):

@@ -47,7 +47,9 @@ def describe_instance(
     if lowered.instance.kernel.is_tile:
         from oxidec.driver import tiles
 
-        return tiles.describe_instance(lowered, entries)
+        described = tiles.describe_instance(lowered, entries)
+        described.statics = lowered.statics
+        return described
     instance, effects = lowered.instance, kernel_effects(lowered.entry)
     written = _written_names(lowered.entry, effects)
     arguments = tuple(
@@ -65,6 +67,7 @@ def describe_instance(
         instance.max_threads,
         instance.min_blocks,
         _infers_grid(lowered, arguments, effects),
+        lowered.statics,
     )
 
 

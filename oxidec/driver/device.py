@@ -13,6 +13,7 @@ from oxidec.driver import proving
 from oxidec.driver.analysis import Analysis, uses_tiles
 from oxidec.driver.launched import launched_instances
 from oxidec.driver.session import Session
+from oxidec.driver.statics import static_uses
 from oxidec.lowering import Entry, LoweringOptions, Program, lower_program
 from oxidec.lowering.entry_names import symbol_name
 from oxidec.mir.instance import Instance
@@ -47,6 +48,7 @@ class LoweredKernel(Node):
     needs_proof_at: Span | None = None
     targets: tuple[str, ...] = ()
     tuned: Tuned | None = None
+    statics: tuple[manifest.StaticUse, ...] = ()
 
 
 class DeviceCode(Node):
@@ -70,6 +72,10 @@ def choose_instances(session: Session, analysis: Analysis) -> list[KernelInstanc
         for launched in launched_instances(analysis):
             if kernel := generic.get(launched.definition):
                 instances += launched_instance(kernel, launched.args, sink)
+    return without_repeats(instances)
+
+
+def without_repeats(instances: list[KernelInstance]) -> list[KernelInstance]:
     unique: dict[Instance, KernelInstance] = {}
     for each in instances:
         unique.setdefault(each.instance, each)
@@ -137,6 +143,8 @@ def lower(
         if not tiles.check_kernels(session, code.kernels):
             code.kernels = []
     pin_accumulators(code.program.module)
+    for each in code.kernels:
+        each.statics = static_uses(code.program, each.entry)
     return code
 
 
@@ -162,9 +170,18 @@ def assign_targets(session: Session, code: DeviceCode, targets: Sequence[str]) -
     for kernel in code.kernels:
         fitting = _targets_for(kernel.entry, targets or DEFAULT_TARGETS, session.sink)
         kernel.targets = fitting if targets else _default_targets(kernel, fitting)
+    _share_targets([kernel for kernel in code.kernels if kernel.statics])
     for function in code.program.functions if code.program.module else ():
         if not isinstance(function, gpu.Kernel):
             _targets_for(function, targets or DEFAULT_TARGETS, session.sink)
+
+
+def _share_targets(kernels: list[LoweredKernel]) -> None:
+    """A GPU runs each kernel from its newest image, which must be the same for all of these."""
+    used = dict.fromkeys(target for kernel in kernels for target in kernel.targets)
+    for kernel in kernels if len(used) > 1 else ():
+        others = [target for target in used if target not in kernel.targets]
+        kernel.targets += _targets_for(kernel.entry, others, DiagnosticSink()) if others else ()
 
 
 def _default_targets(kernel: LoweredKernel, fitting: tuple[str, ...]) -> tuple[str, ...]:

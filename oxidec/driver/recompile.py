@@ -11,7 +11,7 @@ from typing import Literal
 from oxidec.bundle import manifest
 from oxidec.bundle.archive import Bundle
 from oxidec.bundle.compiled import Compiled, CompileError, Description
-from oxidec.diagnostics.diagnostic import FatalError
+from oxidec.diagnostics.diagnostic import DiagnosticSink, FatalError
 from oxidec.diagnostics.formats import render_all
 from oxidec.driver import analysis as front_end
 from oxidec.driver import device
@@ -19,7 +19,7 @@ from oxidec.driver.check import Checked, conclude
 from oxidec.driver.describe import describe_instance
 from oxidec.driver.session import Options, Session
 from oxidec.resolve.files import RecordedFiles
-from oxidec.simt.instances import own_instances, requested_instance
+from oxidec.simt.instances import KernelInstance, own_instances, requested_instance
 from oxidec.support.stack import run_deep
 
 _Generate = Callable[[Session, device.DeviceCode, device.LoweredKernel], Compiled | None]
@@ -117,7 +117,7 @@ def _recompile(
     checked, compiled = Checked([]), None
     try:
         checked.analysis = analysis or front_end.load(session)
-        checked.code = _lower(session, checked.analysis, kernel.name, generic_args, target)
+        checked.code = _lower(session, checked.analysis, bundle, kernel.name, generic_args, target)
         if checked.code and checked.code.kernels:
             named = [k for k in checked.code.kernels if k.instance.kernel.name == kernel.name]
             wanted = next((k for k in named if k.instance.generic_args == generic_args), named[0])
@@ -146,6 +146,7 @@ def _session_for(bundle: Bundle) -> Session:
 def _lower(
     session: Session,
     analysis: front_end.Analysis,
+    bundle: Bundle,
     name: str,
     generic_args: tuple[str, ...],
     target: Literal["gpu", "cpu"],
@@ -160,13 +161,30 @@ def _lower(
     else:
         instances = own_instances(kernel, session.sink)
     code = device.lower(session, instances, target) if instances else None
-    if code and target == "cpu" and (launched or not kernel.generics) and _has_state(code):
-        # Kernels that share a mutable static must share one image of it.
-        plain = [each for each in analysis.kernels if not each.generics]
-        together = [i for each in plain for i in own_instances(each, session.sink)]
-        return device.lower(session, [*together, *analysis.launched.values()], target)
+    if code and target == "cpu" and any(each.statics for each in code.kernels):
+        sharers = _possible_sharers(session, analysis, bundle)
+        if any(each.kernel is kernel and each.generic_args == generic_args for each in sharers):
+            return _with_only_statics(device.lower(session, sharers, target))
     return code
 
 
-def _has_state(code: device.DeviceCode) -> bool:
-    return any(v.space == "global" and v.is_mutable for v in code.program.statics.values())
+def _possible_sharers(
+    session: Session, analysis: front_end.Analysis, bundle: Bundle
+) -> list[KernelInstance]:
+    """What a GPU would run from one image: the same list, whichever of them is asked for."""
+    found = [*analysis.launched.values()]
+    for kernel in analysis.kernels:
+        found += own_instances(kernel, session.sink)
+        for built in bundle.kernel(kernel.name).instances if kernel.generics else ():
+            if built.statics and (kernel.name, built.generic_args) not in analysis.launched:
+                # No text names a closure, so only host code can launch such an instance.
+                found += requested_instance(kernel, built.generic_args, DiagnosticSink())
+    return device.without_repeats(found)
+
+
+def _with_only_statics(code: device.DeviceCode) -> device.DeviceCode:
+    for each in code.kernels:
+        if code.program.module and not each.statics:
+            del code.program.module.symbols[each.entry.name]
+    code.kernels = [each for each in code.kernels if each.statics]
+    return code

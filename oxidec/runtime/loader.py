@@ -13,7 +13,7 @@ from oxidec.bundle.archive import Bundle
 from oxidec.bundle.compiled import Compiled, CompileError
 from oxidec.bundle.errors import BundleError
 from oxidec.bundle.layout import Layout
-from oxidec.bundle.manifest import Constant, Entry, Instance, Kernel
+from oxidec.bundle.manifest import Constant, Entry, Instance, Kernel, StaticUse
 from oxidec.bundle.text import instance_name
 from oxidec.runtime.arguments import slot_shapes
 from oxidec.runtime.device import DEFAULT_STREAM, Code, Device, Function
@@ -40,6 +40,7 @@ class Loader:
         self._instances: dict[tuple[str, bool, tuple[str, ...]], LoadedInstance] = {}
         self._code: dict[str | bytes, Code] = {}
         self._constants: dict[str, bytes] = {}
+        self._static_users: list[tuple[StaticUse, Code, str]] = []
 
     def instance(self, kernel: Kernel, generic_args: tuple[str, ...]) -> LoadedInstance:
         key = (kernel.name, kernel.is_cooperative, generic_args)
@@ -58,7 +59,21 @@ class Loader:
 
     def _load(self, kernel: Kernel, generic_args: tuple[str, ...]) -> LoadedInstance:
         instance, code, entry = self.code_for(kernel, generic_args)
+        self._share_statics(instance, code, instance_name(kernel, generic_args))
         return LoadedInstance(kernel, instance, load_function(code, kernel, instance, entry))
+
+    def _share_statics(self, instance: Instance, code: Code, name: str) -> None:
+        """An image cannot see what is written to another's copy of a static."""
+        for use in instance.statics:
+            for earlier, image, other in self._static_users:
+                is_apart = earlier.path == use.path and image is not code
+                if is_apart and (use.is_written or earlier.is_written):
+                    raise InstanceError(
+                        f"`{name}` shares the static `{use.path}` with `{other}`, but they are "
+                        f"compiled apart for {self.device.place}; build both ahead, with "
+                        "`--instance` and an `--arch` that suits the device"
+                    )
+        self._static_users += [(use, code, name) for use in instance.statics]
 
     def code_for(
         self, kernel: Kernel, generic_args: tuple[str, ...]
