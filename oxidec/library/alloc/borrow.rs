@@ -5,7 +5,7 @@ pub use core::borrow::{Borrow, BorrowMut};
 use crate::string::String;
 use crate::vec::Vec;
 use core::fmt;
-use core::ops::Deref;
+use core::ops::{Add, AddAssign, Deref};
 
 pub trait ToOwned {
     type Owned: Borrow<Self>;
@@ -53,8 +53,14 @@ impl<B: ?Sized + ToOwned> Deref for Cow<'_, B> {
 
 acts_as_target!(['a, B: ?Sized + ToOwned] Cow<'a, B> => B);
 
-impl<B: ?Sized + ToOwned + PartialEq> PartialEq for Cow<'_, B> {
-    fn eq(&self, other: &Self) -> bool { B::eq(self, other) }
+impl<'b, B: ?Sized + ToOwned + PartialEq<C>, C: ?Sized + ToOwned> PartialEq<Cow<'b, C>> for Cow<'_, B> {
+    fn eq(&self, other: &Cow<'b, C>) -> bool { B::eq(self, other) }
+}
+impl<T: Clone + PartialEq<U>, U> PartialEq<Vec<U>> for Cow<'_, [T]> {
+    fn eq(&self, other: &Vec<U>) -> bool { **self == **other }
+}
+impl<T: Clone + PartialEq<U>, U> PartialEq<&[U]> for Cow<'_, [T]> {
+    fn eq(&self, other: &&[U]) -> bool { **self == **other }
 }
 impl<B: ?Sized + ToOwned + fmt::Display> fmt::Display for Cow<'_, B> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result { B::fmt(self, f) }
@@ -84,3 +90,28 @@ impl<T: Clone> From<Vec<T>> for Cow<'_, [T]> {
 impl<T: Clone> From<Cow<'_, [T]>> for Vec<T> {
     fn from(items: Cow<'_, [T]>) -> Self { items.into_owned() }
 }
+impl<'a, T: Clone> From<&'a Vec<T>> for Cow<'a, [T]> {
+    fn from(items: &'a Vec<T>) -> Self { Cow::Borrowed(items) }
+}
+impl<'a, T: Clone, const N: usize> From<&'a [T; N]> for Cow<'a, [T]> {
+    fn from(items: &'a [T; N]) -> Self { Cow::Borrowed(items) }
+}
+impl<B: ?Sized + ToOwned<Owned: FromIterator<Item>>, Item> FromIterator<Item> for Cow<'_, B> {
+    fn from_iter<I: IntoIterator<Item = Item>>(items: I) -> Self { Cow::Owned(items.into_iter().collect()) }
+}
+
+macro_rules! appended {
+    ($($Text:ty),*) => { $(
+        impl<'a> AddAssign<$Text> for Cow<'a, str> {
+            fn add_assign(&mut self, text: $Text) { self.to_mut().push_str(&text) }
+        }
+        impl<'a> Add<$Text> for Cow<'a, str> {
+            type Output = Self;
+            fn add(mut self, text: $Text) -> Self {
+                self += text;
+                self
+            }
+        }
+    )* };
+}
+appended!(&'a str, Cow<'a, str>);

@@ -70,6 +70,13 @@ impl<T: ?Sized> AsMut<T> for Box<T> {
 
 smart_pointer!(Box);
 
+impl<T: ?Sized> core::borrow::BorrowMut<T> for Box<T> {
+    fn borrow_mut(&mut self) -> &mut T { self }
+}
+impl<T, const N: usize> TryFrom<Box<[T]>> for Box<[T; N]> {
+    type Error = Box<[T]>;
+    fn try_from(items: Box<[T]>) -> Result<Self, Box<[T]>> { items.into_vec().try_into().map_err(Vec::into_boxed_slice) }
+}
 impl<T: Clone> Clone for Box<T> {
     fn clone(&self) -> Self { Box::new(T::clone(self)) }
     fn clone_from(&mut self, source: &Self) { T::clone_from(self, source) }

@@ -11,6 +11,7 @@ mod macros;
 pub mod alloc;
 pub mod borrow;
 pub mod boxed;
+pub mod ffi;
 pub mod fmt;
 pub mod rc;
 pub mod slice;

@@ -229,6 +229,15 @@ macro_rules! from_text {
 }
 from_text!(&mut str, &String, Box<str>, Cow<'_, str>);
 
+impl TryFrom<Vec<u8>> for String {
+    type Error = FromUtf8Error;
+    fn try_from(bytes: Vec<u8>) -> Result<String, FromUtf8Error> { String::from_utf8(bytes) }
+}
+
+impl AsMut<str> for String {
+    fn as_mut(&mut self) -> &mut str { self }
+}
+
 impl From<char> for String {
     fn from(c: char) -> String { String::from(c.encode_utf8(&mut [0; 4])) }
 }
@@ -250,6 +259,9 @@ macro_rules! gathered_from {
                 text
             }
         }
+        impl<'a> FromIterator<$Piece> for Box<str> {
+            fn from_iter<I: IntoIterator<Item = $Piece>>(pieces: I) -> Box<str> { String::from_iter(pieces).into_boxed_str() }
+        }
     )* };
 }
 gathered_from! {
@@ -257,5 +269,6 @@ gathered_from! {
     &'a char, |text, c| text.push(*c);
     &'a str, |text, piece| text.push_str(piece);
     String, |text, piece| text.push_str(&piece);
+    Box<str>, |text, piece| text.push_str(&piece);
     Cow<'a, str>, |text, piece| text.push_str(&piece);
 }

@@ -37,6 +37,11 @@ macro_rules! downcasts {
 pub(crate) use downcasts;
 downcasts!(Any type_id: dyn Any, dyn Any + Send, dyn Any + Send + Sync);
 
-impl crate::fmt::Debug for dyn Any {
-    fn fmt(&self, f: &mut crate::fmt::Formatter<'_>) -> crate::fmt::Result { f.write_str("Any { .. }") }
+macro_rules! opaque {
+    ($($t:ty),*) => { $(
+        impl crate::fmt::Debug for $t {
+            fn fmt(&self, f: &mut crate::fmt::Formatter<'_>) -> crate::fmt::Result { f.write_str("Any { .. }") }
+        }
+    )* };
 }
+opaque!(dyn Any, dyn Any + Send, dyn Any + Send + Sync);

@@ -110,10 +110,15 @@ impl TryFrom<u32> for char {
     #[inline] fn try_from(code: u32) -> Result<char, CharTryFromError> { from_u32(code).ok_or(CharTryFromError(())) }
 }
 
-impl TryFrom<char> for u8 {
-    type Error = TryFromCharError;
-    #[inline] fn try_from(c: char) -> Result<u8, TryFromCharError> { u8::try_from(c as u32).or(Err(TryFromCharError(()))) }
+macro_rules! narrowed {
+    ($($t:ident)*) => { $(
+        impl TryFrom<char> for $t {
+            type Error = TryFromCharError;
+            #[inline] fn try_from(c: char) -> Result<$t, TryFromCharError> { $t::try_from(c as u32).or(Err(TryFromCharError(()))) }
+        }
+    )* };
 }
+narrowed!(u8 u16 usize);
 
 macro_rules! ascii {
     ($($t:ident)*) => { $(

@@ -1,6 +1,8 @@
 //! C's types, as 64-bit Linux has them.
 #![incomplete]
 
+use crate::fmt;
+
 pub type c_char = i8;
 pub type c_schar = i8;
 pub type c_uchar = u8;
@@ -24,7 +26,7 @@ unsafe extern "C" {
 }
 
 /// Bytes whose last, and only that, is zero.
-#[derive(PartialEq, Eq, Hash)]
+#[derive(PartialEq, Eq, PartialOrd, Ord, Hash)]
 #[repr(transparent)]
 pub struct CStr([u8]);
 
@@ -40,4 +42,29 @@ impl CStr {
     pub const fn to_bytes(&self) -> &[u8] { self.0.split_at(self.count_bytes()).0 }
     pub const fn to_bytes_with_nul(&self) -> &[u8] { &self.0 }
     pub const fn to_str(&self) -> Result<&str, crate::str::Utf8Error> { crate::str::from_utf8(self.to_bytes()) }
+}
+
+impl AsRef<CStr> for CStr {
+    fn as_ref(&self) -> &CStr { self }
+}
+
+/// Control bytes, and bytes that are not UTF-8, show as numbers.
+impl fmt::Debug for CStr {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("\"")?;
+        let mut rest = self.to_bytes();
+        while let Some(&byte) = rest.first() {
+            let text = (1..=rest.len().min(4)).find_map(|len| crate::str::from_utf8(&rest[..len]).ok());
+            match (byte, text) {
+                (b'\t', _) => f.write_str("\\t")?,
+                (b'\n', _) => f.write_str("\\n")?,
+                (b'\r', _) => f.write_str("\\r")?,
+                (b'"' | b'\'' | b'\\', _) => write!(f, "\\{}", byte as char)?,
+                (b' '..=b'~' | 0x80.., Some(text)) => f.write_str(text)?,
+                _ => write!(f, "\\x{byte:02x}")?,
+            }
+            rest = &rest[text.map_or(1, str::len)..];
+        }
+        f.write_str("\"")
+    }
 }

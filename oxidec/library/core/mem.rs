@@ -67,6 +67,9 @@ impl<T> PartialEq for Discriminant<T> {
     fn eq(&self, other: &Self) -> bool { self.0 == other.0 }
 }
 impl<T> Eq for Discriminant<T> {}
+impl<T> crate::hash::Hash for Discriminant<T> {
+    fn hash<H: crate::hash::Hasher>(&self, state: &mut H) { state.write_isize(self.0 as isize) }
+}
 impl<T> fmt::Debug for Discriminant<T> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_tuple("Discriminant").field(&self.0).finish()

@@ -1,6 +1,7 @@
 //! Text as C and the operating system have it.
 #![incomplete]
 
+pub use ::alloc::ffi::{CString, NulError};
 pub use core::ffi::*;
 
 use crate::borrow::{Borrow, Cow};
@@ -52,6 +53,15 @@ macro_rules! owns {
             type Owned = $Owned;
             fn to_owned(&self) -> $Owned { let $borrowed = self; $copy }
         }
+        impl<'a> From<&'a $Borrowed> for Cow<'a, $Borrowed> {
+            fn from(value: &'a $Borrowed) -> Self { Cow::Borrowed(value) }
+        }
+        impl From<$Owned> for Cow<'_, $Borrowed> {
+            fn from(value: $Owned) -> Self { Cow::Owned(value) }
+        }
+        impl From<Cow<'_, $Borrowed>> for $Owned {
+            fn from(value: Cow<'_, $Borrowed>) -> Self { value.into_owned() }
+        }
         impl fmt::Debug for $Owned {
             fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result { fmt::Debug::fmt(&**self, f) }
         }
@@ -80,6 +90,7 @@ macro_rules! equal_as_os_str {
     )* };
 }
 equal_as_os_str!(OsStr, str; str, OsStr; OsString, str; OsString, &str; &str, OsString; OsString, &OsStr; &OsStr, OsString;);
+equal_as_os_str!(str, OsString; OsString, OsStr; OsStr, OsString;);
 
 impl From<String> for OsString {
     fn from(text: String) -> OsString { OsString(text.into_bytes()) }
@@ -114,36 +125,3 @@ impl OsStringExt for OsString {
     fn from_vec(bytes: Vec<u8>) -> OsString { OsString(bytes) }
     fn into_vec(self) -> Vec<u8> { self.0 }
 }
-
-/// Its last byte, and only that, is zero.
-#[derive(Clone, PartialEq, Eq, Hash)]
-pub struct CString(Vec<u8>);
-
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct NulError(usize, Vec<u8>);
-
-impl NulError {
-    pub fn nul_position(&self) -> usize { self.0 }
-    pub fn into_vec(self) -> Vec<u8> { self.1 }
-}
-impl fmt::Display for NulError {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result { write!(f, "nul byte found in provided data at position: {}", self.0) }
-}
-impl crate::error::Error for NulError {}
-
-#[lacks(from_raw, from_vec_unchecked, from_vec_with_nul, from_vec_with_nul_unchecked, into_boxed_c_str)]
-#[lacks(into_bytes, into_bytes_with_nul, into_raw, into_string)]
-impl CString {
-    pub fn new<T: Into<Vec<u8>>>(text: T) -> Result<CString, NulError> {
-        let mut bytes: Vec<u8> = text.into();
-        if let Some(at) = bytes.iter().position(|byte| *byte == 0) {
-            return Err(NulError(at, bytes));
-        }
-        bytes.push(0);
-        Ok(CString(bytes))
-    }
-    pub fn as_c_str(&self) -> &CStr { self }
-    pub fn as_bytes(&self) -> &[u8] { self.to_bytes() }
-    pub fn as_bytes_with_nul(&self) -> &[u8] { &self.0 }
-}
-owns!(CString CStr, |text| unsafe { CStr::from_bytes_with_nul_unchecked(&text.0) }, |text| CString(text.to_bytes_with_nul().to_vec()));

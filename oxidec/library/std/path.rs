@@ -224,6 +224,8 @@ macro_rules! by_components {
 }
 by_components!(Path PathBuf);
 by_components!(@equal Path, Path; PathBuf, PathBuf; Path, PathBuf; PathBuf, Path; &Path, PathBuf; PathBuf, &Path; Path, str; PathBuf, str;);
+by_components!(@equal str, Path; str, PathBuf; Path, String; PathBuf, String; String, Path; String, PathBuf;);
+by_components!(@equal Path, OsStr; PathBuf, OsStr; Path, OsString; PathBuf, OsString; OsStr, Path; OsStr, PathBuf; OsString, PathBuf;);
 by_components!(@path Path, PathBuf, OsStr, OsString, str, String, Component<'_>);
 
 impl AsRef<OsStr> for Component<'_> {
@@ -247,4 +249,7 @@ impl crate::str::FromStr for PathBuf {
 }
 impl<P: AsRef<Path>> FromIterator<P> for PathBuf {
     fn from_iter<I: IntoIterator<Item = P>>(parts: I) -> PathBuf { parts.into_iter().fold(PathBuf::new(), |path, part| path.join(part)) }
+}
+impl<P: AsRef<Path>> Extend<P> for PathBuf {
+    fn extend<I: IntoIterator<Item = P>>(&mut self, parts: I) { parts.into_iter().for_each(|part| self.push(part)) }
 }

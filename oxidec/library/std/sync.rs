@@ -86,6 +86,7 @@ locks! {
     RwLock [Send + Sync] read try_read try_borrow RwLockReadGuard, write try_write try_borrow_mut RwLockWriteGuard;
 }
 
+#[derive(Clone, PartialEq, Eq)]
 pub struct OnceLock<T>(OnceCell<T>);
 
 unsafe impl<T: Send + Sync> Sync for OnceLock<T> {}
@@ -104,9 +105,10 @@ impl<T> Default for OnceLock<T> {
     fn default() -> Self { Self::new() }
 }
 impl<T: fmt::Debug> fmt::Debug for OnceLock<T> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        if let Some(value) = self.get() { f.debug_tuple("OnceLock").field(value).finish() } else { f.write_str("OnceLock(<uninit>)") }
-    }
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result { self.0.__show("OnceLock", f) }
+}
+impl<T> From<T> for OnceLock<T> {
+    fn from(value: T) -> Self { Self(OnceCell::from(value)) }
 }
 
 pub struct LazyLock<T, F = fn() -> T>(LazyCell<T, F>);
@@ -121,6 +123,9 @@ impl<T, F: FnOnce() -> T> LazyLock<T, F> {
 impl<T, F: FnOnce() -> T> Deref for LazyLock<T, F> {
     type Target = T;
     fn deref(&self) -> &T { &self.0 }
+}
+impl<T: fmt::Debug, F> fmt::Debug for LazyLock<T, F> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result { LazyCell::__value(&self.0).__show("LazyLock", f) }
 }
 
 pub struct Once(Cell<bool>);

@@ -139,6 +139,9 @@ impl<T> OnceCell<T> {
     pub fn get_mut(&mut self) -> Option<&mut T> { self.0.get_mut().as_mut() }
     pub fn into_inner(self) -> Option<T> { self.0.into_inner() }
     pub fn take(&mut self) -> Option<T> { self.0.get_mut().take() }
+    pub fn __show(&self, name: &str, f: &mut fmt::Formatter<'_>) -> fmt::Result where T: fmt::Debug {
+        if let Some(value) = self.get() { f.debug_tuple(name).field(value).finish() } else { write!(f, "{name}(<uninit>)") }
+    }
     pub fn set(&self, value: T) -> Result<(), T> {
         if self.get().is_some() {
             return Err(value);
@@ -158,6 +161,19 @@ impl<T> OnceCell<T> {
 impl<T> Default for OnceCell<T> {
     fn default() -> Self { Self::new() }
 }
+impl<T> From<T> for OnceCell<T> {
+    fn from(value: T) -> Self { Self(UnsafeCell::new(Some(value))) }
+}
+impl<T: Clone> Clone for OnceCell<T> {
+    fn clone(&self) -> Self { Self(UnsafeCell::new(self.get().cloned())) }
+}
+impl<T: PartialEq> PartialEq for OnceCell<T> {
+    fn eq(&self, other: &Self) -> bool { self.get() == other.get() }
+}
+impl<T: Eq> Eq for OnceCell<T> {}
+impl<T: fmt::Debug> fmt::Debug for OnceCell<T> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result { self.__show("OnceCell", f) }
+}
 
 pub struct LazyCell<T, F = fn() -> T> {
     value: OnceCell<T>,
@@ -173,4 +189,11 @@ impl<T, F: FnOnce() -> T> LazyCell<T, F> {
 impl<T, F: FnOnce() -> T> Deref for LazyCell<T, F> {
     type Target = T;
     fn deref(&self) -> &T { Self::force(self) }
+}
+
+impl<T, F> LazyCell<T, F> {
+    pub fn __value(this: &Self) -> &OnceCell<T> { &this.value }
+}
+impl<T: fmt::Debug, F> fmt::Debug for LazyCell<T, F> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result { self.value.__show("LazyCell", f) }
 }

@@ -109,6 +109,14 @@ macro_rules! wrappers {
             type Output = Self;
             #[inline] fn neg(self) -> Self { $W(T::ZERO) - self }
         }
+        impl<T: Integer + Not<Output = T>> Not for &$W<T> {
+            type Output = $W<T>;
+            #[inline] fn not(self) -> $W<T> { !*self }
+        }
+        impl<T: Integer> Neg for &$W<T> {
+            type Output = $W<T>;
+            #[inline] fn neg(self) -> $W<T> { -*self }
+        }
         impl<T: Integer> Sum for $W<T> {
             fn sum<I: Iterator<Item = Self>>(items: I) -> Self { items.fold($W(T::ZERO), Add::add) }
         }

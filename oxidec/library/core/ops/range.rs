@@ -181,6 +181,13 @@ impl<T> RangeBounds<T> for (Bound<T>, Bound<T>) {
     fn end_bound(&self) -> Bound<&T> { self.1.as_ref() }
 }
 
+impl<'a, T: ?Sized + 'a> RangeBounds<T> for (Bound<&'a T>, Bound<&'a T>) {
+    #[inline]
+    fn start_bound(&self) -> Bound<&T> { self.0 }
+    #[inline]
+    fn end_bound(&self) -> Bound<&T> { self.1 }
+}
+
 impl Debug for RangeFull {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result { f.write_str("..") }
 }

@@ -1,6 +1,7 @@
 //! A double-ended queue, kept in one piece with room before it.
 #![incomplete]
 
+use crate::cmp::Ordering;
 use crate::mem::{self, MaybeUninit};
 use crate::ops::{Index, IndexMut, RangeBounds};
 use crate::{fmt, ptr, slice, vec};
@@ -79,7 +80,8 @@ impl<T> VecDeque<T> {
     pub fn iter(&self) -> Iter<'_, T> { self.items().iter() }
     pub fn iter_mut(&mut self) -> IterMut<'_, T> { self.make_contiguous().iter_mut() }
     pub fn range<R: RangeBounds<usize>>(&self, range: R) -> Iter<'_, T> { self.items()[slice::range(range, ..self.len())].iter() }
-    pub fn as_slices(&self) -> (&[T], &[T]) { (self.items(), &[]) }
+    /// The second is where a ring's wrapped part would be, at the start of the buffer.
+    pub fn as_slices(&self) -> (&[T], &[T]) { (self.items(), unsafe { slice::from_raw_parts(self.slots.as_ptr().cast(), 0) }) }
     pub fn as_mut_slices(&mut self) -> (&mut [T], &mut [T]) { (self.make_contiguous(), &mut []) }
     pub fn contains(&self, value: &T) -> bool where T: PartialEq { self.items().contains(value) }
     pub fn binary_search(&self, value: &T) -> Result<usize, usize> where T: Ord { self.items().binary_search(value) }
@@ -136,12 +138,22 @@ impl<T: PartialEq> PartialEq for VecDeque<T> {
     fn eq(&self, other: &Self) -> bool { self.items() == other.items() }
 }
 impl<T: Eq> Eq for VecDeque<T> {}
-impl<T: PartialEq<U>, U> PartialEq<Vec<U>> for VecDeque<T> {
-    fn eq(&self, other: &Vec<U>) -> bool { *self.items() == other[..] }
+impl<T: PartialOrd> PartialOrd for VecDeque<T> {
+    fn partial_cmp(&self, other: &Self) -> Option<Ordering> { self.items().partial_cmp(other.items()) }
 }
-impl<T: PartialEq<U>, U, const N: usize> PartialEq<[U; N]> for VecDeque<T> {
-    fn eq(&self, other: &[U; N]) -> bool { *self.items() == other[..] }
+impl<T: Ord> Ord for VecDeque<T> {
+    fn cmp(&self, other: &Self) -> Ordering { self.items().cmp(other.items()) }
 }
+
+macro_rules! equal_to {
+    ($([$($length:ident)?] $Other:ty),*) => { $(
+        impl<T: PartialEq<U>, U $(, const $length: usize)?> PartialEq<$Other> for VecDeque<T> {
+            fn eq(&self, other: &$Other) -> bool { *self.items() == other[..] }
+        }
+    )* };
+}
+equal_to!([] Vec<U>, [] &[U], [] &mut [U], [N] [U; N], [N] &[U; N], [N] &mut [U; N]);
+
 impl<T: crate::hash::Hash> crate::hash::Hash for VecDeque<T> {
     fn hash<H: crate::hash::Hasher>(&self, state: &mut H) { self.items().hash(state) }
 }

@@ -1,6 +1,6 @@
 //! Readers and writers that make few system calls.
 
-use super::{BufRead, CHUNK_BYTES, Error, Read, Result, Write};
+use super::{BufRead, CHUNK_BYTES, Error, Read, Result, Seek, SeekFrom, Write};
 use crate::mem::ManuallyDrop;
 use crate::{error, fmt};
 
@@ -12,7 +12,6 @@ pub struct BufReader<R> {
     inner: R,
 }
 
-#[lacks(seek, seek_relative)]
 impl<R: Read> BufReader<R> {
     pub fn new(inner: R) -> Self { Self::with_capacity(CHUNK_BYTES, inner) }
     pub fn with_capacity(capacity: usize, inner: R) -> Self { Self { chunk: vec![0; capacity.max(1)], start: 0, end: 0, inner } }
@@ -41,12 +40,33 @@ impl<R: Read> BufRead for BufReader<R> {
     fn consume(&mut self, count: usize) { self.start = self.end.min(self.start + count) }
 }
 
+impl<R: Seek> Seek for BufReader<R> {
+    fn seek(&mut self, to: SeekFrom) -> Result<u64> {
+        let ahead = (self.end - self.start) as i64;
+        let position = self.inner.seek(if let SeekFrom::Current(offset) = to { SeekFrom::Current(offset - ahead) } else { to })?;
+        self.start = self.end;
+        Ok(position)
+    }
+}
+
+impl<R: fmt::Debug> fmt::Debug for BufReader<R> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("BufReader").field("reader", &self.inner).field("buffer", &Fullness(self.end - self.start, self.chunk.len())).finish()
+    }
+}
+
+struct Fullness(usize, usize);
+
+impl fmt::Debug for Fullness {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result { write!(f, "{}/{}", self.0, self.1) }
+}
+
 pub struct BufWriter<W: Write> {
     waiting: Vec<u8>,
     inner: W,
 }
 
-#[lacks(into_parts, seek)]
+#[lacks(into_parts)]
 impl<W: Write> BufWriter<W> {
     pub fn new(inner: W) -> Self { Self::with_capacity(CHUNK_BYTES, inner) }
     pub fn with_capacity(capacity: usize, inner: W) -> Self { Self { waiting: Vec::with_capacity(capacity), inner } }
@@ -80,6 +100,19 @@ impl<W: Write> Write for BufWriter<W> {
     fn flush(&mut self) -> Result<()> {
         self.pass_on()?;
         self.inner.flush()
+    }
+}
+
+impl<W: Write + Seek> Seek for BufWriter<W> {
+    fn seek(&mut self, to: SeekFrom) -> Result<u64> {
+        self.pass_on()?;
+        self.inner.seek(to)
+    }
+}
+
+impl<W: Write + fmt::Debug> fmt::Debug for BufWriter<W> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("BufWriter").field("writer", &self.inner).field("buffer", &Fullness(self.waiting.len(), self.capacity())).finish()
     }
 }
 
