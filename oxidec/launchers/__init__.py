@@ -17,9 +17,7 @@ from oxidec.resolve.deferred import Deferred
 from oxidec.resolve.defs import Def, DefKind
 from oxidec.resolve.scopes import TYPES, VALUES, Binding, Outside
 
-_LOADERS = ("load", "load_named", "from_module")
-_ASYNC_LOADERS = ("load_async", "load_async_named")
-_ASYNC = Binding(Outside("asynchronous SIMT launches"))
+_LOADERS = ("load", "load_named", "load_async", "load_async_named", "from_module")
 _OLDER_LAUNCHERS = ("apply", "async", "op", "sync")
 _OLDER = Binding(Outside("the launchers of older versions of cutile"))
 _SYNTAX_TREE = Binding(Outside("the syntax tree of a tile module"))
@@ -51,8 +49,6 @@ def generated_by(cx: CrateContext, definition: Def) -> Iterator[Deferred]:
         names = [(TYPES, "LoadedModule")]
         if definition.attribute("cuda_module"):
             names += [(VALUES, each) for each in _LOADERS if not definition.child(each)]
-            for loader in _ASYNC_LOADERS:
-                definition.scope.items[VALUES].setdefault(loader, _ASYNC)
         yield deferred("simt.loaded_module", names, is_inside=True)
 
 

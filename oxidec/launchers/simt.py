@@ -4,30 +4,26 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
+from oxidec.launchers import simt_lazy
+from oxidec.launchers.simt_kernel import KernelText
 from oxidec.launchers.template import Template, named
 from oxidec.parser import ast
 from oxidec.parser.derive.generics import copy_syntax
 from oxidec.resolve.defs import Def, DefKind
+from oxidec.resolve.device import constant_arguments
 
-_RUN_TIME_WIDTHS = ("Runtime2DIndex", "RuntimeRowMajorTiles")
-_ASYNC_SUFFIXES = ("async", "async_owned", "async_unchecked", "async_owned_unchecked")
+_FORMS = {
+    "input": ("&@DeviceBuffer<{}>", "{0}.word()"),
+    "output": ("&mut @DeviceBuffer<{}>", "{0}.word()"),
+    "rows": ("@RowWidth<'_, {}>", "@rows(&{0}), @width(&{0})"),
+    "value": ("{}", "@bytes(&{0})"),
+}
+"""The host's type for each way of passing, and the words that carry it."""
 _STATUS = "@Result<(), @DriverError>"
 
 
-class _Kernel:
-    """The text by which generated code names one kernel."""
-
-    def __init__(self, definition: Def) -> None:
-        self.name, self.node = definition.name, definition.node
-        self.params = [p for p in self.node.generics.params if type(p) is not ast.LifetimeParam]
-        self.arguments = ", ".join(f"r#{param.ident.name}" for param in self.params)
-        self.marker = f"self::__{self.name}_CudaKernel<{self.arguments}>"
-        self.entry = f"@entry_name(&self::r#{self.name}::<{self.arguments}>)"
-        self.type_params = [p.ident.name for p in self.params if type(p) is ast.TypeParam]
-
-
 def marker(definition: Def) -> Iterator[ast.Item]:
-    template, kernel = Template("cuda_host", "kernel", definition), _Kernel(definition)
+    template, kernel = Template("cuda_host", "kernel", definition), KernelText(definition)
     declared = ", ".join(
         f"const r#{param.ident.name}: {template.type(param.ty)}"
         if type(param) is ast.ConstParam
@@ -38,6 +34,7 @@ def marker(definition: Def) -> Iterator[ast.Item]:
     yield template.item(
         f"pub struct __{kernel.name}_CudaKernel<{declared}>(@PhantomData<fn({used})>);"
     )
+    yield from _contract(template, kernel, definition)
     if not kernel.params:
         constant = f'const PTX_NAME: &\'static str = "{kernel.name}";'
         yield template.item(f"impl @CudaKernel for {kernel.marker} {{ {constant} }}")
@@ -47,6 +44,20 @@ def marker(definition: Def) -> Iterator[ast.Item]:
         f"impl @GenericCudaKernel for {kernel.marker} {{ fn {rest} }}", like=kernel.node
     )
     yield template.item(f"pub fn {kernel.name}_{rest}", like=kernel.node)
+
+
+def _contract(template: Template, kernel: KernelText, definition: Def) -> Iterator[ast.Item]:
+    bounds = definition.attribute("launch_bounds")
+    block = kernel.contract and kernel.contract.meta().find("block")
+    stated = [block.tokens] if block else constant_arguments(bounds) if bounds else []
+    if kernel.contract and stated:
+        yield template.item(
+            f"impl @KernelLaunchContract for {kernel.marker} {{ type Config = {kernel.config};"
+            f'const SPEC: @LaunchContractSpec = @LaunchContractSpec::__new("{kernel.name}",'
+            f"@BlockRequirement::{'Exact' if block else 'MaxThreads'}($stated)); }}",
+            like=kernel.node,
+            stated=stated[0],
+        )
 
 
 def loaded_module(module: Def) -> Iterator[ast.Item]:
@@ -62,9 +73,11 @@ def loaded_module(module: Def) -> Iterator[ast.Item]:
         "fn fmt(&self, f: &mut @fmt::Formatter<'_>) -> @fmt::Result {"
         'f.write_str("LoadedModule") } }'
     )
-    lacking = ", ".join(f"{k.name}_{suffix}" for k in kernels for suffix in _ASYNC_SUFFIXES)
+    # Lazy launches triple the code to check, and only `cuda_async` can run one.
+    is_lazy = any(crate.name == "cuda_async" for crate in module.crate.dependencies)
+    lacking = ", ".join(f"{k.name}_{suffix}" for k in kernels for suffix in simt_lazy.SUFFIXES)
     methods: ast.Impl = template.item(
-        f"#[lacks({lacking})] impl LoadedModule {{"
+        f"#[lacks({'' if is_lazy else lacking})] impl LoadedModule {{"
         "pub fn as_cuda_module(&self) -> &@Arc<@CudaModule> { &self.module } }"
     )
     if module.attribute("cuda_module"):
@@ -79,7 +92,7 @@ def loaded_module(module: Def) -> Iterator[ast.Item]:
             )
         )
     for kernel in kernels:
-        methods.items += _kernel_methods(kernel)
+        methods.items += _kernel_methods(kernel, is_lazy)
     for constant in _children(module, DefKind.STATIC, "constant"):
         methods.items += _setters(constant)
     yield methods
@@ -105,28 +118,32 @@ def _loaders(template: Template, is_unsafe: bool) -> Iterator[ast.Fn]:
         "@Ok(LoadedModule { module: @load_kernel_module(context, name)? }) }"
     )
     yield template.item(
+        f"{head} load_async(device: usize) -> @Result<LoadedModule, @DeviceError> {{"
+        "@Ok(LoadedModule { module: @load_on(device, @None)? }) }"
+    )
+    yield template.item(
+        f"{head} load_async_named(device: usize, name: &str) -> @Result<LoadedModule, @DeviceError>"
+        "{ @Ok(LoadedModule { module: @load_on(device, @Some(name))? }) }"
+    )
+    yield template.item(
         f"{head} from_module(module: @Arc<@CudaModule>) -> @Result<LoadedModule, @DriverError> {{"
         "@Ok(LoadedModule { module }) }"
     )
 
 
-def _kernel_methods(definition: Def) -> list[ast.Item]:
-    template, kernel = Template("cuda_host", "cuda_module", definition), _Kernel(definition)
-    passed = [
-        _passed(template, f"argument_{position}", param.ty)
-        for position, param in enumerate(kernel.node.sig.params)
-    ]
-    parameters = ", ".join(declared for declared, _ in passed)
-    words = f"&[{', '.join(sent for _, sent in passed)}]"
+def _kernel_methods(definition: Def, is_lazy: bool) -> list[ast.Item]:
+    template, kernel = Template("cuda_host", "cuda_module", definition), KernelText(definition)
+    passed = kernel.parameters(template)
+    parameters = ", ".join(f"{name}: {_FORMS[how][0].format(ty)}" for name, how, ty in passed)
+    words = f"&[{', '.join(_FORMS[how][1].format(name) for name, how, _ in passed)}]"
     raw = (
         f"(&self, stream: &@CudaStream, config: @LaunchConfig, {parameters}) -> {_STATUS} {{ unsafe"
         f"{{ self.module.launch({kernel.entry}, stream, config, (0, 0, 0), false, {words}) }} }}"
     )
-    if contract := definition.attribute("launch_contract"):
-        safety = "unsafe" if kernel.node.sig.is_unsafe else ""
+    if kernel.contract:
         texts = [
-            *_preparers(kernel, contract),
-            f"{safety} fn r#{kernel.name}(&self, stream: &@CudaStream,"
+            *_preparers(kernel),
+            f"{kernel.safety} fn r#{kernel.name}(&self, stream: &@CudaStream,"
             f"prepared: &@PreparedLaunch<{kernel.marker}>, {parameters})"
             "-> @Result<(), @LaunchContractError> {"
             f"unsafe {{ prepared.__launch(stream, {words}) }} }}",
@@ -134,17 +151,16 @@ def _kernel_methods(definition: Def) -> list[ast.Item]:
         ]
     else:
         texts = [f'#[once_safe = "{kernel.name}"] unsafe fn r#{kernel.name}{raw}']
+    texts += simt_lazy.methods(kernel, passed) if is_lazy else ()
     methods = [template.item(text, like=kernel.node) for text in texts]
     for method in methods:
         method.vis = copy_syntax(kernel.node.vis)
     return methods
 
 
-def _preparers(kernel: _Kernel, contract: ast.Attribute) -> Iterator[str]:
-    stated = contract.meta().find("domain")
-    domain = stated.value.value if stated and stated.value else None
+def _preparers(kernel: KernelText) -> Iterator[str]:
     rest = (
-        f"config: @LaunchConfig{domain if domain in (2, 3) else 1}D)"
+        f"config: {kernel.config})"
         f"-> @Result<@PreparedLaunch<{kernel.marker}>, @LaunchContractError> {{ unsafe {{"
         f"@PreparedLaunch::__prepare(self.module.entry({kernel.entry}), config.__raw()) }} }}"
     )
@@ -152,21 +168,6 @@ def _preparers(kernel: _Kernel, contract: ast.Attribute) -> Iterator[str]:
     if kernel.type_params:
         witnesses = "".join(f"_: &r#{name}, " for name in kernel.type_params)
         yield f"fn prepare_{kernel.name}_for(&self, {witnesses}{rest}"
-
-
-def _passed(template: Template, name: str, ty: ast.Type) -> tuple[str, str]:
-    """The host's parameter for one of the kernel's, and the words that carry it."""
-    if type(ty) is ast.RefType and type(ty.ty) is ast.SliceType:
-        buffer = f"@DeviceBuffer<{template.type(ty.ty.element)}>"
-        return f"{name}: &{'mut ' * ty.is_mut}{buffer}", f"{name}.word()"
-    head, arguments = named(ty)
-    if head == "DisjointSlice" and arguments:
-        element = template.type(arguments[0])
-        if named(arguments[-1])[0] in _RUN_TIME_WIDTHS:
-            return f"{name}: @RowWidth<'_, {element}>", f"@rows(&{name}), @width(&{name})"
-        return f"{name}: &mut @DeviceBuffer<{element}>", f"{name}.word()"
-    value = arguments[0] if head == "Uniform" and arguments else ty
-    return f"{name}: {template.type(value)}", f"@bytes(&{name})"
 
 
 def _setters(constant: Def) -> Iterator[ast.Item]:

@@ -8,7 +8,7 @@ from oxidec.diagnostics.span import NO_SPAN, Expansion, Span, SyntaxContext
 from oxidec.parser import ast
 from oxidec.parser.derive.generics import copy_syntax
 from oxidec.parser.parse import parse_fragment
-from oxidec.parser.quote import Quoter
+from oxidec.parser.quote import Quoter, Trees
 from oxidec.resolve.defs import Def
 from oxidec.resolve.library import library_crate
 
@@ -28,13 +28,21 @@ class Template:
         self._types[name] = written
         return name
 
-    def item(self, text: str, like: ast.Fn | None = None) -> Any:
-        """The item takes the generic parameters of `like`, with their bounds."""
-        trees = self._quote(text.replace("@", "$crate::generated::"))
+    def item(self, text: str, like: ast.Fn | None = None, **parts: Trees) -> Any:
+        """The item takes the generic parameters of `like`, with their bounds, between its own
+        lifetimes and its own types."""
+        trees = self._quote(text.replace("@", "$crate::generated::"), **parts)
         parsed = parse_fragment("item", trees, self._quote.span, self._sink)
         item = copy_syntax(parsed, self._users_type)
         if like is not None:
-            item.generics = copy_syntax(like.generics)
+            own, item.generics = item.generics, copy_syntax(like.generics)
+            lifetimes = [param for param in own.params if type(param) is ast.LifetimeParam]
+            item.generics.params = [
+                *lifetimes,
+                *item.generics.params,
+                *own.params[len(lifetimes) :],
+            ]
+            item.generics.predicates += own.predicates
         return item
 
     def _users_type(self, node: object) -> ast.Type | None:

@@ -39,6 +39,10 @@ fn host(
 }
 """
 LAUNCH = "cuda_launch! { kernel: kernels::copy, stream: stream, module: module.as_cuda_module(),"
+LAZY = """cuda_macros::cuda_launch_async! {
+    kernel: kernels::copy, module: module.as_cuda_module(), config: config,
+    args: [slice(*x), slice_mut(out)]
+}"""
 
 TILE = """
 #![allow(unused)]
@@ -82,15 +86,34 @@ def codes(template, body):
         (LAUNCH + "config: config, args: [slice(x), slice_mut(out)] }", ["OX0004"]),
         (LAUNCH + "args: [] }", [None]),
         ("module.copy_async(proof, x, &mut out)", ["OX0003"]),
-        ("kernels::load_async(0)", ["OX0003"]),
+        ("kernels::load_async(0)", ["E0133"]),
         ("let config: cuda_core::simt::LaunchConfig = config", []),
+        ("#[derive(Clone, Copy, DeviceCopy)] struct Pair<T>(T, [f32; 2]); ()", []),
+        ("#[derive(Clone, Copy, DeviceCopy)] struct Flag(bool); ()", ["E0277"]),
         ("let policy: SyncPolicy", ["OX0003"]),
-        ("context.launch_limits()", ["OX0003"]),
-        ("unsafe { sys::cuGraphLaunch(0, 0) }", ["OX0003"]),
+        ("context.cu_ctx()", ["OX0003"]),
+        ("unsafe { sys::cuGraphClone(0, 0) }", ["OX0003"]),
     ],
 )
 def test_simt_launches_follow_the_ordinary_rules(body, expected):
     assert codes(SIMT, body) == expected
+
+
+@pytest.mark.parametrize(
+    ("body", "expected"),
+    [
+        ("module.copy_async(proof, x, &mut out).sync()", []),
+        ("let op = module.copy_async(proof, x, &mut out); drop(out); op.sync()", ["E0505"]),
+        ("module.copy_async_owned(proof, Arc::new(out), out)", ["E0382"]),
+        ("module.copy_async_unchecked(config, x, &mut out)", ["E0133"]),
+        ("unsafe { module.raw_async::<f32, 1>(config, x, [1.0]) }", []),
+        (f"let op = unsafe {{ {LAZY} }}; op.sync(); drop(out)", []),
+        (f"let op = unsafe {{ {LAZY} }}; drop(out); op.sync()", ["E0505"]),
+        (LAZY, ["E0133"]),
+    ],
+)
+def test_a_lazy_launch_holds_its_buffers(body, expected):
+    assert codes(SIMT + "use cuda_async::device_operation::DeviceOperation;", body) == expected
 
 
 @pytest.mark.parametrize(

@@ -17,6 +17,12 @@ def test_the_simt_api(device):
     assert done.returncode == 1
 
 
+def test_lazy_and_captured_simt_launches(device):
+    done = oxidec("run", "--deny-warnings", "--device", device.device, PROGRAMS / "simt_later.rs")
+    assert done.stdout == (PROGRAMS / "simt_later.stdout").read_text(), done.stderr
+    assert done.returncode == 0
+
+
 def test_the_tile_api(device):
     done = oxidec("run", "--device", device.device, PROGRAMS / "tile.rs")
     assert done.stdout == (PROGRAMS / "tile.stdout").read_text(), done.stderr

@@ -3,17 +3,18 @@
 
 use crate::cuda_graph::CudaGraph;
 use crate::device_buffer::DevicePointer;
+use crate::device_context::get_default_device;
 use crate::error::DeviceError;
 use core::cell::RefCell;
-use cuda_core::{Device, Stream};
+use cuda_core::{CudaContext, Device, EitherStream, Stream};
 use std::rc::Rc;
 use std::sync::Arc;
 
 pub use crate::tuples::*;
 pub use crate::{unzip, zip};
 
-#[unsupported = "asynchronous SIMT launches (`DeviceOperation`)"]
-pub trait DeviceOperation {}
+/// The SIMT dialect's name for it.
+pub use self::DeviceOp as DeviceOperation;
 
 ::core::__lacking! { "this kind of operation": types AndThen Empty Select StreamOperation; functions empty }
 
@@ -25,27 +26,28 @@ impl ExecutionContext {
     pub fn new(stream: Arc<Stream>) -> Self { Self { stream } }
     pub fn get_cuda_stream(&self) -> &Arc<Stream> { &self.stream }
     pub fn device(&self) -> &Arc<Device> { self.stream.device() }
+    pub fn get_cuda_context(&self) -> &Arc<CudaContext> { self.device().context() }
     pub fn get_device_id(&self) -> usize { self.device().ordinal() }
 }
 
-#[lacks(schedule, into_future, then_unchecked, and_then, apply, arc)]
+#[lacks(schedule, into_future, then_unchecked, apply)]
 pub trait DeviceOp: Sized {
     type Output;
 
     /// Queues the work. The output may be used only by later work on the same stream.
     unsafe fn execute(self, context: &ExecutionContext) -> Result<Self::Output, DeviceError>;
 
-    unsafe fn async_on(self, stream: &Arc<Stream>) -> Result<Self::Output, DeviceError> {
-        unsafe { self.execute(&ExecutionContext::new(stream.clone())) }
+    unsafe fn async_on(self, stream: &impl EitherStream) -> Result<Self::Output, DeviceError> {
+        unsafe { self.execute(&ExecutionContext::new(stream.__shared())) }
     }
 
-    fn sync_on(self, stream: &Arc<Stream>) -> Result<Self::Output, DeviceError> {
+    fn sync_on(self, stream: &impl EitherStream) -> Result<Self::Output, DeviceError> {
         let output = unsafe { self.async_on(stream) }?;
-        unsafe { stream.synchronize() }?;
+        unsafe { stream.__shared().synchronize() }?;
         Ok(output)
     }
 
-    fn sync(self) -> Result<Self::Output, DeviceError> { self.sync_on(&Device::new(0)?.default_stream()) }
+    fn sync(self) -> Result<Self::Output, DeviceError> { self.sync_on(&Device::new(get_default_device())?.default_stream()) }
 
     fn graph_on(self, stream: Arc<Stream>) -> Result<CudaGraph<Self::Output>, DeviceError> { CudaGraph::capture(stream, self) }
     fn graph(self) -> Result<CudaGraph<Self::Output>, DeviceError> { self.graph_on(Device::new(0)?.new_stream()?) }
@@ -64,6 +66,9 @@ pub trait DeviceOp: Sized {
     fn then<Next: DeviceOp, F: FnOnce(Self::Output) -> Next>(self, f: F) -> Step<Self, F, Next::Output> {
         Step::new(self, f, |input, f, context| unsafe { f(input).execute(context) })
     }
+
+    fn and_then<Next: DeviceOp, F: FnOnce(Self::Output) -> Next>(self, f: F) -> Step<Self, F, Next::Output> { self.then(f) }
+    fn arc(self) -> Step<Self, (), Arc<Self::Output>> { Step::new(self, (), |output, (), _| Ok(Arc::new(output))) }
 
     fn and_then_with_context<Next, F>(self, f: F) -> Step<Self, F, Next::Output>
     where

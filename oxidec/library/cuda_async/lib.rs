@@ -1,4 +1,4 @@
-//! Lazy operations on a device, as the Tile dialect's host code builds and runs them.
+//! Lazy operations on a device, as host code of either dialect builds and runs them.
 #![incomplete]
 #![host_only = "the host API (`cuda_async`)"]
 
@@ -8,15 +8,13 @@ extern crate half;
 extern crate std;
 
 pub mod cuda_graph;
+pub mod device_box;
 pub mod device_buffer;
+pub mod device_context;
 pub mod device_operation;
 pub mod error;
 mod tuples;
 
-#[unsupported = "asynchronous launches (`cuda_async::device_box`)"]
-pub mod device_box {}
-#[unsupported = "asynchronous launches (`cuda_async::device_context`)"]
-pub mod device_context {}
 #[unsupported = "futures (`cuda_async::device_future`)"]
 pub mod device_future {}
 #[unsupported = "untyped asynchronous launches (`cuda_async::launch`)"]

@@ -2,12 +2,12 @@
 #![incomplete]
 
 use crate::runtime::{Handle, Word, bytes, command, number, query, request, text};
-use crate::{CudaEvent, CudaModule, CudaStream, DriverError, sys};
+use crate::{CudaEvent, CudaModule, CudaStream, DeviceLaunchLimits, DriverError, sys};
 use std::sync::Arc;
 
 pub struct CudaContext { handle: Handle, ordinal: usize }
 
-#[lacks(cu_ctx, launch_limits, set_sync_policy, sync_policy, check_err, record_err)]
+#[lacks(cu_ctx, set_sync_policy, sync_policy, check_err, record_err)]
 impl CudaContext {
     /// Ordinal 0 is the device that `oxidec run` chose.
     #[precompiled]
@@ -49,6 +49,12 @@ impl CudaContext {
     pub fn supports_cooperative_launch(&self) -> Result<bool, DriverError> { Ok(self.property("cooperative")? != 0) }
     pub fn supports_cluster_launch(&self) -> Result<bool, DriverError> { Ok(self.property("clusters")? != 0) }
     pub fn stack_size(&self) -> Result<usize, DriverError> { Ok(query("stack_size", &[self.word()])? as usize) }
+
+    pub fn launch_limits(&self) -> Result<DeviceLaunchLimits, DriverError> {
+        let reply = request("launch_limits", &[self.word()])?;
+        let [threads, shared_bytes, x, y, z, columns, rows, layers] = core::array::from_fn(|place| reply.number(place) as u32);
+        Ok(DeviceLaunchLimits { threads, block: (x, y, z), grid: (columns, rows, layers), shared_bytes })
+    }
 
     pub fn set_stack_size(&self, size: usize) -> Result<(), DriverError> {
         command("set_stack_size", &[self.word(), number(size as u64)])

@@ -24,8 +24,7 @@ impl Drop for Memory {
 }
 
 fn copy(stream: &CudaStream, destination: u64, source: u64, size: usize, waits: bool) -> Result<(), DriverError> {
-    command("copy", &[stream.word(), number(destination), number(source), number(size as u64)])?;
-    if waits { stream.synchronize() } else { Ok(()) }
+    command(if waits { "copy_and_wait" } else { "copy" }, &[stream.word(), number(destination), number(source), number(size as u64)])
 }
 
 #[track_caller]

@@ -6,7 +6,7 @@ pub unsafe trait DeviceCopy: Copy {
     fn assert_fields(&self) {}
 }
 
-pub(crate) fn assert_is_device_copy<T: DeviceCopy>(_: &T) {}
+pub fn assert_is_device_copy<T: DeviceCopy>(_: &T) {}
 
 #[builtin_derive(DeviceCopy)]
 macro_rules! DeviceCopy { () => {} }

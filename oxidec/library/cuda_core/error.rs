@@ -3,13 +3,15 @@
 
 use crate::runtime::{self, Reply, number};
 use crate::sys::{self, CUresult};
+use core::ffi::CStr;
 use core::fmt;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub struct DriverError(pub CUresult);
 
-#[lacks(error_name, error_string)]
 impl DriverError {
+    pub fn error_name(&self) -> Result<&CStr, DriverError> { Ok(c_text(runtime::request("name_status", &[number(self.0 as u64)])?.text(0))) }
+    pub fn error_string(&self) -> Result<&CStr, DriverError> { Ok(c_text(self.reason())) }
     pub fn is_unsupported_ptx_version(&self) -> bool { self.0 == sys::cudaError_enum_CUDA_ERROR_UNSUPPORTED_PTX_VERSION }
 
     /// What the runtime said when it last failed with this status.
@@ -22,6 +24,9 @@ impl DriverError {
         reply
     }
 }
+
+/// The runtime ends each text with a zero.
+fn c_text(text: &'static str) -> &'static CStr { unsafe { CStr::from_ptr(text.as_ptr().cast()) } }
 
 impl fmt::Debug for DriverError {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result { f.write_str(self.message()) }

@@ -6,6 +6,8 @@ use crate::{CudaFunction, CudaStream, DriverError};
 use core::fmt;
 use core::marker::PhantomData;
 
+pub use crate::contract::*;
+
 type Dim3 = (u32, u32, u32);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -27,10 +29,15 @@ impl LaunchConfig {
     }
 }
 
+/// The shape of a launch in one of the three domains.
+pub trait KernelLaunchConfig: Copy {}
+
 macro_rules! config {
     ($name:ident, $extents:ty, |$given:ident| $padded:expr) => {
         #[derive(Clone, Copy, Debug, PartialEq, Eq)]
         pub struct $name(LaunchConfig);
+
+        impl KernelLaunchConfig for $name {}
 
         impl $name {
             pub const fn new(grid: $extents, block: $extents, shared_mem_bytes: u32) -> Self {
@@ -46,8 +53,15 @@ config!(LaunchConfig1D, u32, |x| (x, 1, 1));
 config!(LaunchConfig2D, (u32, u32), |xy| (xy.0, xy.1, 1));
 config!(LaunchConfig3D, (u32, u32, u32), |xyz| xyz);
 
-#[unsupported = "reading a contract from host code (`KernelLaunchContract`)"]
-pub trait KernelLaunchContract {}
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct DeviceLaunchLimits { pub(crate) threads: u32, pub(crate) block: Dim3, pub(crate) grid: Dim3, pub(crate) shared_bytes: u32 }
+
+impl DeviceLaunchLimits {
+    pub const fn max_threads_per_block(&self) -> u32 { self.threads }
+    pub const fn max_block_dim(&self) -> Dim3 { self.block }
+    pub const fn max_grid_dim(&self) -> Dim3 { self.grid }
+    pub const fn max_shared_memory_per_block(&self) -> u32 { self.shared_bytes }
+}
 
 /// A launch that has been checked for the kernel that `K` marks.
 pub struct PreparedLaunch<K> { function: CudaFunction, config: LaunchConfig, kernel: PhantomData<fn(K) -> K> }
@@ -62,6 +76,11 @@ impl<K> PreparedLaunch<K> {
     /// `arguments` must be the kernel's own.
     pub unsafe fn __launch(&self, stream: &CudaStream, arguments: &[Word]) -> Result<(), LaunchContractError> {
         check("launch_prepared", &self.function, self.config, stream.word(), list(arguments))
+    }
+
+    /// Whether `arguments` meet the contract's `requires`.
+    pub fn __check(&self, arguments: &[Word]) -> Result<(), LaunchContractError> {
+        check("check_sizes", &self.function, self.config, list(&[]), list(arguments))
     }
 
     pub fn function(&self) -> &CudaFunction { &self.function }

@@ -18,11 +18,13 @@ macro_rules! debug_as_name {
 }
 
 pub mod context;
+mod contract;
 mod device_copy;
 pub mod device_buffer;
 pub mod embedded;
 pub mod error;
 pub mod event;
+mod graph;
 pub mod launch;
 pub mod memory;
 pub mod module;
@@ -46,25 +48,26 @@ pub use error::{DriverError, IntoResult};
 pub use event::CudaEvent;
 pub use half::formats::{f4e2m1fn, f4e2m1fnx2, f8e4m3fn, f8e5m2, f8e8m0fnu, i4, tf32};
 pub use launch::{
-    KernelLaunchContract, LaunchAxis, LaunchConfig, LaunchConfig1D, LaunchConfig2D, LaunchConfig3D,
-    LaunchContractError, LaunchDimension, PreparedLaunch,
+    BlockRequirement, DeviceLaunchLimits, KernelLaunchConfig, KernelLaunchContract, LaunchAxis, LaunchConfig, LaunchConfig1D,
+    LaunchConfig2D, LaunchConfig3D, LaunchContractError, LaunchContractSpec, LaunchDimension, PreparedLaunch,
 };
 pub use memory::memcpy_dtod_async;
 pub use module::{CudaFunction, CudaModule};
 pub use pinned_host_buffer::PinnedHostBuffer;
 pub use stream::CudaStream;
-pub use tile::{DType, DTypeId, Device, Stream};
+pub use tile::{DType, DTypeId, Device, EitherStream, Stream};
 pub use tile_memory::{free_async, malloc_async, memcpy_dtoh_async, memcpy_htod_async};
 
 /// Later versions keep the SIMT names here.
 pub use crate as simt;
 
-use device_copy::assert_is_device_copy;
+#[doc(hidden)]
+pub use device_copy::assert_is_device_copy;
 
 core::__lacking! {
     "this part of `cuda_core`":
-    types BlockRequirement ConstantHandle EmbeddedModule Event Function MemPool Module SyncPolicy;
-    functions launch_kernel get_device_clock_rate
+    types ConstantHandle CoordinateRequirement DynamicSharedMemoryRequirement EmbeddedModule Event Function MemPool Module SyncPolicy;
+    functions launch_kernel launch_kernel_ex get_device_clock_rate
 }
 
 /// The runtime starts the driver when it opens a device.

@@ -61,6 +61,12 @@ impl CudaFunction {
         Ok(query("occupancy", &[module, name, number(threads as u64), number(shared_bytes as u64)])? as u32)
     }
 
+    pub unsafe fn launch(
+        &self, stream: &CudaStream, config: LaunchConfig, cluster: (u32, u32, u32), is_cooperative: bool, arguments: &[Word],
+    ) -> Result<(), DriverError> {
+        unsafe { self.module.launch(self.name, stream, config, cluster, is_cooperative, arguments) }
+    }
+
     pub(crate) fn words(&self) -> [Word; 2] { [self.module.handle.word(), text(self.name)] }
 
     fn property(&self, property: &str) -> Result<u32, DriverError> {

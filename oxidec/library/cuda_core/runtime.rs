@@ -26,6 +26,23 @@ pub fn bytes<T: ?Sized>(value: &T) -> Word {
 /// A kernel's slice: a device address, and a count of elements.
 pub fn slice(address: u64, count: usize) -> Word { Word { kind: SLICE, value: address, length: count as u64 } }
 
+/// Words for a later request, with a copy of the bytes that they point to.
+pub struct OwnedWords { words: Vec<Word>, copies: Vec<Vec<u8>> }
+
+impl OwnedWords {
+    pub fn new(words: &[Word]) -> Self {
+        let mut owned = Self { words: words.to_vec(), copies: Vec::new() };
+        for word in owned.words.iter_mut().filter(|word| word.kind == BYTES) {
+            let copy = unsafe { core::slice::from_raw_parts(word.value as *const u8, word.length as usize) }.to_vec();
+            word.value = copy.as_ptr() as u64;
+            owned.copies.push(copy);
+        }
+        owned
+    }
+
+    pub fn words(&self) -> &[Word] { &self.words }
+}
+
 /// Keeps an object of the runtime's alive.
 pub struct Handle(u64);
 

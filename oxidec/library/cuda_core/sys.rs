@@ -5,6 +5,8 @@ use crate::runtime::{self, Word, bytes, number};
 use crate::{DriverError, memory};
 use core::ffi::c_void;
 
+pub use crate::graph::*;
+
 pub type CUresult = u32;
 pub type cudaError_enum = u32;
 pub type CUdevice = i32;
@@ -96,7 +98,7 @@ constants! { CUtensorMapFloatOOBfill:
     CUtensorMapFloatOOBfill_enum_CU_TENSOR_MAP_FLOAT_OOB_FILL_NAN_REQUEST_ZERO_FMA = 1
 }
 
-fn status(result: Result<(), DriverError>) -> CUresult {
+pub(crate) fn status(result: Result<(), DriverError>) -> CUresult {
     match result { Ok(()) => 0, Err(error) => error.0 }
 }
 

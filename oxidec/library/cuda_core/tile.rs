@@ -41,6 +41,36 @@ impl Stream {
     pub unsafe fn synchronize(&self) -> Result<(), DriverError> { self.stream.synchronize() }
 }
 
+/// An operation's stream serves the SIMT API too.
+impl core::ops::Deref for Stream {
+    type Target = CudaStream;
+    fn deref(&self) -> &CudaStream { &self.stream }
+}
+
+/// A stream of either dialect, on which an operation can run.
+#[diagnostic::on_unimplemented(message = "`{Self}` is not a stream")]
+pub trait EitherStream {
+    fn __shared(&self) -> Arc<Stream>;
+}
+
+impl EitherStream for Arc<Stream> {
+    fn __shared(&self) -> Arc<Stream> { self.clone() }
+}
+
+impl EitherStream for Arc<CudaStream> {
+    fn __shared(&self) -> Arc<Stream> {
+        Arc::new(Stream { stream: self.clone(), device: Arc::new(Device { context: self.context().clone() }) })
+    }
+}
+
+impl<S: EitherStream + ?Sized> EitherStream for &S {
+    fn __shared(&self) -> Arc<Stream> { S::__shared(self) }
+}
+
+impl<S: EitherStream + ?Sized> EitherStream for &mut S {
+    fn __shared(&self) -> Arc<Stream> { S::__shared(self) }
+}
+
 debug_as_name!(Device);
 debug_as_name!(Stream);
 

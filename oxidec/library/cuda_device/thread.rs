@@ -135,6 +135,9 @@ pub fn warp_index<'kernel>() -> Option<ThreadIndex<'kernel, WarpIndex>> {
 #[launch_context]
 pub struct LaunchContext<'kernel, const DOMAIN: u8, const U32_COORDINATES: bool>(PhantomData<&'kernel ()>);
 
+#[unsupported = "naming the type of a launch context (`LaunchContextRef`)"]
+pub struct LaunchContextRef {}
+
 #[doc(hidden)]
 #[launch_context]
 #[inline(always)]

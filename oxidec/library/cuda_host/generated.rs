@@ -1,12 +1,16 @@
 //! What the code that `#[cuda_module]` and `cuda_launch!` generate is made of.
 
-pub use crate::{CudaKernel, GenericCudaKernel, RowWidth, load_kernel_module};
+pub use crate::{
+    AsyncKernelLaunch, CudaKernel, GenericCudaKernel, KernelSliceArg, KernelSliceArgMut, OwnedAsyncKernelLaunch, RowWidth,
+    RowWidthOwned, load_kernel_module,
+};
 pub use core::fmt;
 pub use core::marker::{PhantomData, Sized};
+pub use cuda_async::error::DeviceError;
 pub use cuda_core::runtime::{bytes, slice};
 pub use cuda_core::{
-    CudaContext, CudaModule, CudaStream, DeviceBuffer, DriverError, EmbeddedModuleError, LaunchConfig,
-    LaunchConfig1D, LaunchConfig2D, LaunchConfig3D, LaunchContractError, PreparedLaunch,
+    BlockRequirement, CudaContext, CudaModule, CudaStream, DeviceBuffer, DriverError, EmbeddedModuleError, KernelLaunchContract,
+    LaunchConfig, LaunchConfig1D, LaunchConfig2D, LaunchConfig3D, LaunchContractError, LaunchContractSpec, PreparedLaunch,
 };
 pub use std::clone::Clone;
 pub use std::option::Option::{None, Some};
@@ -27,6 +31,15 @@ pub fn load(context: &Arc<CudaContext>) -> Result<Arc<CudaModule>, EmbeddedModul
     Ok(CudaModule::open(context, "load", &[context.word()])?)
 }
 
+pub fn load_on(device: usize, name: Option<&str>) -> Result<Arc<CudaModule>, DeviceError> {
+    let context = CudaContext::new(device)?;
+    let loaded = match name { Some(name) => load_kernel_module(&context, name), None => load(&context) };
+    loaded.map_err(|error| DeviceError::KernelCache(error.to_string()))
+}
+
+pub fn memory<B: KernelSliceArg + ?Sized>(buffer: &B) -> Word { slice(buffer.cu_deviceptr(), buffer.len()) }
+pub fn owned_rows<B: KernelSliceArg>(output: &RowWidthOwned<B>) -> Word { memory(&output.buffer) }
+pub fn owned_width<B>(output: &RowWidthOwned<B>) -> Word { bytes(&output.width) }
 pub fn rows<T>(output: &RowWidth<'_, T>) -> Word { output.buffer.word() }
 pub fn width<T>(output: &RowWidth<'_, T>) -> Word { bytes(&output.width) }
 

@@ -3,6 +3,8 @@
 
 use cuda_core::DeviceBuffer;
 
+pub use crate::lazy::{KernelSliceArg, KernelSliceArgMut, RowWidthOwned};
+
 /// Implemented by the marker type of a kernel that is not generic.
 pub trait CudaKernel {
     const PTX_NAME: &'static str;

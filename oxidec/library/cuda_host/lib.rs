@@ -2,12 +2,14 @@
 #![incomplete]
 
 extern crate core;
+extern crate cuda_async;
 extern crate cuda_core;
 extern crate cuda_device;
 extern crate std;
 
 pub mod generated;
 pub mod launch;
+mod lazy;
 pub mod ltoir;
 
 #[unsupported = "reading the embedded artifacts (`cuda_host::embedded`)"]
@@ -19,19 +21,20 @@ pub mod tiling {}
 
 pub use cuda_core::EmbeddedModuleError;
 pub use cuda_device::cuda_module;
-pub use launch::{CudaKernel, GenericCudaKernel, KernelScalar, RowWidth};
+pub use launch::{CudaKernel, GenericCudaKernel, KernelScalar, KernelSliceArg, KernelSliceArgMut, RowWidth, RowWidthOwned};
+pub use lazy::{AsyncKernelLaunch, OwnedAsyncKernelLaunch};
 pub use ltoir::{LtoirError, load_kernel_module};
 
 #[builtin_macro]
 #[macro_export]
 macro_rules! cuda_launch { () => {} }
 
-#[unsupported = "asynchronous SIMT launches (`cuda_launch_async!`)"]
+#[builtin_macro]
 #[macro_export]
 macro_rules! cuda_launch_async { () => {} }
 
 ::core::__lacking! {
-    "asynchronous SIMT launches": types AsyncKernelLaunch AsyncKernelLaunchBuilder OwnedAsyncKernelLaunch RowWidthOwned; functions
+    "this type of lazy launch": types AsyncKernelLaunchBuilder PreparedAsyncKernelLaunch PreparedOwnedAsyncKernelLaunch; functions
 }
 ::core::__lacking! {
     "kernel families":
@@ -39,4 +42,3 @@ macro_rules! cuda_launch_async { () => {} }
         NoKernelSelectionCache SelectedVariant SelectionMode SelectionSource;
     functions
 }
-::core::__lacking! { "the traits of asynchronous arguments": types KernelSliceArg KernelSliceArgMut; functions }

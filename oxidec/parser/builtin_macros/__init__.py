@@ -147,6 +147,7 @@ _MACROS: dict[str, Callable[[Call], Trees]] = {
     "compile_error": _compile_error,
     "concat": _concat,
     "cuda_launch": launch.cuda_launch,
+    "cuda_launch_async": launch.cuda_launch_async,
     "env": _env,
     "file": _file,
     "format_args": formatting.format_args,

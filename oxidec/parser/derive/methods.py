@@ -11,27 +11,30 @@ from oxidec.parser.literals import INT_SUFFIXES
 from oxidec.parser.quote import Quoter, Trees
 
 _PLAIN_TYPES = INT_SUFFIXES | {"bool", "char"}
-"""These have every trait that a derive asserts, so asserting it would only take time."""
+"""These have every trait that a derive of `core` asserts, so a check would only take time."""
 
 
-def _assertions(subject: Subject, function: str) -> Trees:
-    """Statements that compile only if `function` takes every field. They do nothing."""
+def _assertions(subject: Subject, function: str, plain: frozenset[str] = _PLAIN_TYPES) -> Trees:
+    """Statements that compile only if `function` takes every field. They do nothing.
+
+    It is known to take the types named in `plain`.
+    """
 
     def each_field(variant: ast.Variant, fields: list[Field]) -> Trees:
         template = f"{function}(&$own);"
-        checked = [field for field in fields if not _is_plain(field.ty)]
+        checked = [field for field in fields if not _is_plain(field.ty, plain)]
         return [tree for field in checked for tree in field.quote(template, own=field.own)]
 
     types = [field.ty for variant in subject.variants for field in variant.fields]
-    if subject.item.span.file.is_library or all(map(_is_plain, types)):
+    if subject.item.span.file.is_library or all(_is_plain(ty, plain) for ty in types):
         return []
     is_union = isinstance(subject.item, ast.Union)
     template = "if false { unsafe { $checks } }" if is_union else "if false { $checks }"
     return subject.quote(template, checks=subject.for_each_variant(each_field))
 
 
-def _is_plain(ty: ast.Type) -> bool:
-    return isinstance(ty, ast.PathType) and ty.path.qself is None and ty.path.text in _PLAIN_TYPES
+def _is_plain(ty: ast.Type, plain: frozenset[str]) -> bool:
+    return isinstance(ty, ast.PathType) and ty.path.qself is None and ty.path.text in plain
 
 
 def _clone(subject: Subject) -> Trees:
@@ -50,9 +53,9 @@ def _clone(subject: Subject) -> Trees:
     return quote("#[inline] fn clone(&self) -> Self { $body }", body=body)
 
 
-def _marker(function: str) -> Callable[[Subject], Trees]:
+def _marker(function: str, plain: frozenset[str] = _PLAIN_TYPES) -> Callable[[Subject], Trees]:
     def methods(subject: Subject) -> Trees:
-        checks = _assertions(subject, function)
+        checks = _assertions(subject, function, plain)
         return checks and subject.quote("fn assert_fields(&self) { $checks }", checks=checks)
 
     return methods
@@ -166,7 +169,7 @@ DERIVES: dict[str, tuple[str, Callable[[Subject], Trees]]] = {
     "Copy": ("$crate::marker::Copy", lambda subject: []),
     "Debug": ("$crate::fmt::Debug", _debug),
     "Default": ("$crate::default::Default", _default),
-    "DeviceCopy": ("$crate::DeviceCopy", _marker("$crate::assert_is_device_copy")),
+    "DeviceCopy": ("$crate::DeviceCopy", _marker("$crate::assert_is_device_copy", frozenset())),
     "Eq": ("$crate::cmp::Eq", _marker("$crate::cmp::assert_is_eq")),
     "Hash": ("$crate::hash::Hash", _hash),
     "Ord": ("$crate::cmp::Ord", _ord),

@@ -6,10 +6,12 @@ import ctypes
 import os
 import sys
 from array import array
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from functools import partial
 from typing import Any
 
+from oxidec.runtime import recording
 from oxidec.runtime.bridge.failures import INVALID_DEVICE, INVALID_VALUE, NOT_SUPPORTED, Refused
 from oxidec.runtime.context import Context, Event, Stream
 from oxidec.runtime.cuda.driver import checked, driver
@@ -21,6 +23,8 @@ _CPU_CAPABILITY = (8, 0)
 _CPU_STACK_BYTES = 1024
 _C_LIBRARY = ctypes.CDLL(None)
 _TENSOR_MAP_BYTES = 128
+_PORTABLE_SHARED_BYTES = 48 * 1024
+"""What a block may have on any GPU without opting in to more."""
 _GPU_PROPERTIES = {
     "multiprocessors": "MULTIPROCESSOR_COUNT",
     "multiprocessor_threads": "MAX_THREADS_PER_MULTIPROCESSOR",
@@ -83,6 +87,10 @@ class Devices:
             "clusters": backend.limits.has_clusters,
         }
         return known[name]
+
+    def launch_limits(self, context: Context) -> tuple[int, ...]:
+        limits = context.backend.limits
+        return limits.threads, _PORTABLE_SHARED_BYTES, *limits.block, *limits.grid
 
     def stack_size(self, context: Context) -> int:
         if context.device == CPU:
@@ -159,11 +167,16 @@ class Devices:
     def copy(self, stream: Stream, destination: int, source: int, size: int) -> None:
         if size:
             with self.noting_panics():
-                stream.backend.copy(destination, source, size, stream.handle)
+                _submit(stream, partial(stream.backend.copy, destination, source, size))
+
+    def copy_and_wait(self, stream: Stream, destination: int, source: int, size: int) -> None:
+        refuse_in_graph("a copy that waits")
+        self.copy(stream, destination, source, size)
+        self.synchronize(stream)
 
     def zero(self, stream: Stream, address: int, size: int) -> None:
         if size:
-            stream.backend.zero(address, size, stream.handle)
+            _submit(stream, partial(stream.backend.zero, address, size))
 
     def fill(self, stream: Stream, address: int, element: bytes, count: int) -> None:
         """Each copy doubles what has been filled."""
@@ -171,6 +184,7 @@ class Devices:
         if not size or not any(element):
             self.zero(stream, address, size)
             return
+        refuse_in_graph("filling memory with anything but zeros")
         first = ctypes.create_string_buffer(element)
         self.copy(stream, address, ctypes.addressof(first), filled)
         while filled < size:
@@ -179,17 +193,20 @@ class Devices:
 
     # The raw calls, which name no context
 
+    def raw_stream(self, handle: int) -> Stream:
+        return Stream(self._current(), handle)
+
     def raw_allocate(self, size: int) -> int:
         return self.allocate(self._current(), size)
 
     def raw_copy(self, handle: int, destination: int, source: int, size: int) -> None:
-        self.copy(Stream(self._current(), handle), destination, source, size)
+        self.copy(self.raw_stream(handle), destination, source, size)
 
     def raw_fill(self, handle: int, address: int, element: bytes, count: int) -> None:
-        self.fill(Stream(self._current(), handle), address, element, count)
+        self.fill(self.raw_stream(handle), address, element, count)
 
     def raw_synchronize(self, handle: int) -> None:
-        self.synchronize(Stream(self._current(), handle))
+        self.synchronize(self.raw_stream(handle))
 
     def memory_info(self) -> tuple[int, ...]:
         if (context := self._current()).device != CPU:
@@ -214,6 +231,18 @@ class Devices:
 
     def _current(self) -> Context:
         return self._bound or self.open_context(0)
+
+
+def refuse_in_graph(what: str) -> None:
+    if recording.current() is not None:
+        raise Refused(NOT_SUPPORTED, f"{what} cannot be captured in a graph; move it outside")
+
+
+def _submit(stream: Stream, queue: Callable[[int], None]) -> None:
+    """`queue` takes a stream's handle. The program keeps the memory alive."""
+    recording.submit(
+        recording.Operation(lambda on: queue(on.handle), stream, (), (), lambda _: None)
+    )
 
 
 def _call(context: Context, name: str, *arguments: object) -> Any:

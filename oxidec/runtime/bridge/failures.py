@@ -8,7 +8,7 @@ import sys
 from oxidec.bundle.compiled import CompileError
 from oxidec.bundle.errors import BundleError
 from oxidec.runtime.bridge.wire import Text, Wire
-from oxidec.runtime.cuda.driver import DriverFailure, driver
+from oxidec.runtime.cuda.driver import DriverFailure, driver, driver_api
 from oxidec.runtime.errors import (
     DeviceError,
     InstanceError,
@@ -74,6 +74,9 @@ class Failures:
         """With the status, and without."""
         message = self._latest.get(status, "no call has failed so")
         return f"DriverError({status}: {message})", message
+
+    def name_status(self, status: int) -> str:
+        return str(driver_api().CUresult(status).name)
 
     def describe_refusal(self, rule: str, kernel: int) -> str:
         words = re.sub(r"(?<=.)(?=[A-Z])", " ", rule).lower()

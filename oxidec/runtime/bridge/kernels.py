@@ -18,13 +18,13 @@ from oxidec.bundle.archive import Bundle
 from oxidec.bundle.manifest import Argument, Parameter
 from oxidec.runtime import contract
 from oxidec.runtime.arguments import Bound, Passed, is_written, slot_shapes
-from oxidec.runtime.bridge.devices import Devices
+from oxidec.runtime.bridge.devices import Devices, refuse_in_graph
 from oxidec.runtime.bridge.failures import FILE_NOT_FOUND, NOT_FOUND, NOT_SUPPORTED, Refused
 from oxidec.runtime.bridge.wire import Slice
 from oxidec.runtime.context import Context, Stream
 from oxidec.runtime.device import CPU
 from oxidec.runtime.entries import Chooser
-from oxidec.runtime.launch import LoadedKernel, PreparedLaunch
+from oxidec.runtime.launch import LoadedKernel, PreparedLaunch, sizes_of
 from oxidec.runtime.loader import LoadedInstance, Loader
 from oxidec.runtime.view import View
 
@@ -102,6 +102,7 @@ class Kernels:
 
     def set_constant(self, module: Module, path: str, stream: Stream | int, data: bytes) -> None:
         """A constant that no kernel reads is not in the bundle, and needs no setting."""
+        refuse_in_graph("setting a constant")
         symbol = self._source.constants.get(path)
         for constant in self._source.bundle.manifest.constants:
             if constant.symbol == symbol and isinstance(stream, Stream):
@@ -141,6 +142,13 @@ class Kernels:
                 "ContextMismatch",
                 *map(self._devices.ordinal_of, (module.context, stream.context)),
             )
+
+    def check_sizes(
+        self, module: Module, entry: str, _geometry: bytes, _stream: object, words: list[Any]
+    ) -> None:
+        kernel, given = self._find(module, entry)
+        bound = _bind(kernel.instance_for(given, ()), list(_slots(words)))
+        contract.check_requires(kernel.declared, sizes_of(bound))
 
     def launch_prepared(
         self, module: Module, entry: str, geometry: bytes, stream: Stream, words: list[Any]

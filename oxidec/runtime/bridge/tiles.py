@@ -13,10 +13,10 @@ from typing import Any
 import numpy as np
 
 from oxidec.bundle.manifest import Generic, Kernel, Parameter
-from oxidec.runtime import contract, recording
+from oxidec.runtime import contract
 from oxidec.runtime.arguments import Passed
-from oxidec.runtime.bridge.devices import Devices
-from oxidec.runtime.bridge.failures import NOT_FOUND, NOT_SUPPORTED, Refused
+from oxidec.runtime.bridge.devices import Devices, refuse_in_graph
+from oxidec.runtime.bridge.failures import INVALID_VALUE, NOT_FOUND, Refused
 from oxidec.runtime.bridge.kernels import Module, Source
 from oxidec.runtime.buffer import DeviceBuffer
 from oxidec.runtime.config import partition
@@ -46,12 +46,12 @@ class Tiles:
         return DeviceBuffer(stream, address, (size,), np.dtype(np.uint8), ())
 
     def upload(self, stream: Stream, storage: DeviceBuffer, source: int) -> None:
-        self._refuse_in_graph("a copy from the host")
+        refuse_in_graph("a copy from the host")
         with self._devices.noting_panics():
             storage.copy_from_host(stream, _host_bytes(source, storage.nbytes))
 
     def download(self, stream: Stream, storage: DeviceBuffer, destination: int) -> None:
-        self._refuse_in_graph("a copy to the host")
+        refuse_in_graph("a copy to the host")
         self._devices.copy(stream, destination, storage.address, storage.nbytes)
         self._devices.synchronize(stream)
 
@@ -62,7 +62,6 @@ class Tiles:
         if not any(element):
             storage.zero(stream)
             return
-        self._refuse_in_graph("filling a tensor with anything but zeros")
         self._devices.fill(stream, storage.address, element, storage.nbytes // len(element))
 
     def launch_tiles(
@@ -99,6 +98,8 @@ class Tiles:
         self._captures.append((stack, stack.enter_context(capture(stream))))
 
     def end_graph(self) -> Graph:
+        if not self._captures:
+            raise Refused(INVALID_VALUE, "no capture has begun")
         stack, graph = self._captures.pop()
         stack.close()
         return graph
@@ -106,10 +107,6 @@ class Tiles:
     def launch_graph(self, graph: Graph, stream: Stream) -> None:
         with self._devices.noting_panics():
             graph.launch(stream)
-
-    def _refuse_in_graph(self, what: str) -> None:
-        if recording.current() is not None:
-            raise Refused(NOT_SUPPORTED, f"{what} cannot be captured in a graph; move it outside")
 
 
 def _host_bytes(address: int, size: int) -> Any:

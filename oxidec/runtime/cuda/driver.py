@@ -25,14 +25,20 @@ class DriverFailure(DeviceError):
         self.status = status
 
 
-@cache
-def driver() -> Any:
-    """`cuda.bindings.driver`, initialised."""
+def driver_api() -> Any:
+    """`cuda.bindings.driver`, whose constants need no driver."""
     try:
         from cuda.bindings import driver as api
     except ImportError:
         advice = f"install it with `pip install cuda-bindings`, {_USE_THE_CPU}"
         raise DeviceError(f"the package cuda-bindings is not installed; {advice}") from None
+    return api
+
+
+@cache
+def driver() -> Any:
+    """`driver_api`, initialised."""
+    api = driver_api()
     try:
         (status,) = api.cuInit(0)
     except (RuntimeError, OSError):
