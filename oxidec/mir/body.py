@@ -364,7 +364,7 @@ class LocalDecl(Node):
     - "drop_flag".
     """
     annotation: Ty | None = None
-    """The written type of a `let` variable, if it names a region. `AscribeType` enforces it."""
+    """The written type of a variable or a cast, if it names a region. `AscribeType` enforces it."""
     annotation_span: Span | None = None
     matched_span: Span | None = None
     """For a variable that a pattern takes out of a place: that place."""

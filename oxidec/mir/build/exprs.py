@@ -83,6 +83,7 @@ def _ascribe(b: Builder, destination: Destination, expr: thir.Ascribe) -> None:
         lower_into(b, destination, expr.operand)
         return
     value = operands.as_temp(b, expr.operand)
+    b.cfg.locals[value.local].annotation = expr.annotation
     b.cfg.push(mir.AscribeType(expr.span, value, expr.annotation, True))
     b.cfg.assign(expr.span, destination, mir.Use(b.consume(value, expr.ty, expr.span)))
 

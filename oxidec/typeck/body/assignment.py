@@ -12,6 +12,7 @@ from oxidec.typeck.body.control import check_block
 from oxidec.typeck.body.errors import exprs as errors
 from oxidec.typeck.body.errors.operators import invalid_assignee
 from oxidec.typeck.body.expectation import Expectation
+from oxidec.typeck.body.paths import names_variant_of_type
 from oxidec.typeck.body.places import is_place
 from oxidec.typeck.ty import BOOL, UNIT, Ref
 
@@ -21,7 +22,7 @@ def check_assign(fcx: FnCtxt, expr: ast.AssignExpr, expected: Expectation) -> th
         fcx.check(expr.left)
         fcx.check(expr.right)
         return fcx.error_expr(expr.span, errors.assignment_as_condition(expr))
-    if _destructures(expr.left):
+    if _destructures(fcx, expr.left):
         return check_block(fcx, _Destructuring(fcx, expr).block(), None)
     place = fcx.check(expr.left)
     make_mutable(fcx, place)
@@ -34,9 +35,11 @@ def check_assign(fcx: FnCtxt, expr: ast.AssignExpr, expected: Expectation) -> th
     return fcx.error_expr(expr.span, diagnostic)
 
 
-def _names_constructor(expr: ast.Expr) -> bool:
-    if type(expr) is not ast.PathExpr or expr.path.unresolved:
+def _names_constructor(fcx: FnCtxt, expr: ast.Expr) -> bool:
+    if type(expr) is not ast.PathExpr:
         return False
+    if expr.path.unresolved:
+        return names_variant_of_type(fcx, expr.path)
     res = expr.path.res
     is_adt = type(res) is Def and res.kind in (DefKind.STRUCT, DefKind.VARIANT)
     return is_adt or type(res) is SelfType
@@ -46,12 +49,12 @@ def _is_rest(expr: ast.Expr) -> bool:
     return type(expr) is ast.RangeExpr and not expr.start and not expr.end
 
 
-def _destructures(left: ast.Expr) -> bool:
+def _destructures(fcx: FnCtxt, left: ast.Expr) -> bool:
     if _is_rest(left):
         return left.span.snippet().startswith("(")
     if isinstance(left, ast.TupleExpr | ast.ArrayExpr | ast.StructExpr | ast.UnderscoreExpr):
         return True
-    return _names_constructor(left.callee if type(left) is ast.CallExpr else left)
+    return _names_constructor(fcx, left.callee if type(left) is ast.CallExpr else left)
 
 
 class _Destructuring:
@@ -68,7 +71,7 @@ class _Destructuring:
     def _elements(self, elements: list[ast.Expr]) -> list[ast.Pat]:
         return [
             ast.RestPat(element.span)
-            if _is_rest(element) and not _destructures(element)
+            if _is_rest(element) and not _destructures(self.fcx, element)
             else self._pattern(element)
             for element in elements
         ]
@@ -78,15 +81,15 @@ class _Destructuring:
         match left:
             case ast.UnderscoreExpr():
                 return ast.WildPat(span)
-            case ast.RangeExpr() if _destructures(left):
+            case ast.RangeExpr() if _destructures(self.fcx, left):
                 return ast.TuplePat(span, [ast.RestPat(span)])
             case ast.TupleExpr():
                 return ast.TuplePat(span, self._elements(left.elements))
             case ast.ArrayExpr():
                 return ast.SlicePat(span, self._elements(left.elements))
-            case ast.CallExpr(callee=ast.PathExpr(path=path)) if _destructures(left):
+            case ast.CallExpr(callee=ast.PathExpr(path=path)) if _destructures(self.fcx, left):
                 return ast.TupleStructPat(span, path, self._elements(left.args))
-            case ast.PathExpr() if _destructures(left):
+            case ast.PathExpr() if _destructures(self.fcx, left):
                 return ast.PathPat(span, left.path)
             case ast.StructExpr():
                 if left.base is not None:

@@ -19,12 +19,18 @@ from oxidec.typeck.body.errors import calls as errors
 from oxidec.typeck.body.expectation import Expectation, hinted_type
 from oxidec.typeck.body.patterns import check_pattern
 from oxidec.typeck.collect import dynamic_predicates, elaborate, generics_of
-from oxidec.typeck.traits import alias_bounds, fn_trait_kind
+from oxidec.typeck.traits import (
+    alias_bounds,
+    fn_trait_kind,
+    impl_args_with_regions,
+    projection_rule,
+)
 from oxidec.typeck.ty import (
     ERASED,
     ERROR,
     FN,
     HAS_ALIAS,
+    HAS_INFER,
     HAS_REGION,
     UNIT,
     BoundRegion,
@@ -44,6 +50,7 @@ from oxidec.typeck.ty import (
     fn_ptr,
     fold,
     is_type_var,
+    substitute,
 )
 
 T = TypeVar("T", bound=Term)
@@ -181,10 +188,26 @@ def _with_regions(fcx: FnCtxt, ty: T) -> T:
 
 def _normalize_keeping_regions(fcx: FnCtxt, ty: Ty, span: Span) -> Ty:
     def replace(term: Term) -> Term | None:
+        if type(term) is Projection and (value := _project_bound_regions(fcx, term, span)):
+            return value
         is_plain = not term.flags & HAS_REGION or isinstance(term, Projection | Unevaluated)
         return fcx.normalize(term, span) if is_plain else None
 
     return fold(ty, HAS_ALIAS, replace)
+
+
+def _project_bound_regions(fcx: FnCtxt, alias: Ty, span: Span) -> Ty | None:
+    """The closure is generic over the `'a` of an `Item<'a>`, so normalising must not lose it."""
+    alias = fcx.resolve(alias)
+    if alias.flags & HAS_INFER or not any(type(part) is BoundRegion for part in alias.walk()):
+        return None
+    rule = projection_rule(alias, fcx.env)
+    if rule is None:
+        return alias if fcx.normalize(alias, span) is erase_regions(alias) else None
+    if rule.definition is None:
+        return None
+    value = substitute(rule.clause.args[1], impl_args_with_regions(rule, alias))
+    return _normalize_keeping_regions(fcx, value, span)
 
 
 def _lower_annotation(fcx: FnCtxt, lowerer: BodyLowerer, node: ast.Type | None) -> Ty | None:

@@ -17,6 +17,7 @@ from oxidec.typeck.ty import (
     F32,
     HAS_INFER,
     I32,
+    U32,
     Adt,
     Array,
     Infer,
@@ -85,9 +86,9 @@ def _explain_absence(fcx: FnCtxt, probe: Probe, segment: ast.PathSegment) -> Dia
 
     all_traits = fcx.crate.traits_with_item(ident.name)
     if type(steps[0]) is Infer and is_numeric(steps[0]):
-        example = F32 if is_floating(steps[-1]) else I32
-        if Probe(fcx, ident.name, [example], all_traits, probe.is_call).pick():
-            return errors.ambiguous_number(ident, steps[-1], example)
+        for example in (F32, I32) if is_floating(steps[-1]) else (I32, U32, F32):
+            if Probe(fcx, ident.name, [example], all_traits, probe.is_call).pick():
+                return errors.ambiguous_number(ident, steps[-1], example)
     elsewhere = Probe(fcx, ident.name, steps, all_traits, probe.is_call).pick()
     diagnostic = errors.not_found(ident, steps, probe.is_call, unsatisfied)
     if elsewhere is not None:

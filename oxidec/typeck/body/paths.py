@@ -193,6 +193,13 @@ def _variant_named(ty: Ty, segment: ast.PathSegment) -> Def | None:
     return None
 
 
+def names_variant_of_type(fcx: FnCtxt, path: ast.Path) -> bool:
+    """Whether it is a `Self::Variant` or an `Alias::Variant`. It leaves no trace on inference."""
+    owner = path.res.owner if type(path.res) is SelfType else path.res
+    is_alias = type(owner) is Def and owner.kind in (DefKind.IMPL, DefKind.TYPE_ALIAS)
+    return is_alias and _variant_named(type_of(owner), path.segments[-1]) is not None
+
+
 def _type_relative(fcx: FnCtxt, path: ast.Path) -> tuple[Def, GenericArgs] | None:
     segment = path.segments[-1]
     ty, written = _self_type(fcx, path, 1)

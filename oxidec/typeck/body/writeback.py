@@ -54,7 +54,10 @@ class Writeback:
     def body(self, body: thir.Body) -> None:
         span = body.value.span
         for param in body.params:
-            param.pattern = self._node(param.pattern)
+            param.pattern = pattern = self._node(param.pattern)
+            is_variable = type(pattern) is thir.BindingPat and pattern.by_ref is None
+            if not is_variable and self._is_unsized(pattern.ty):
+                self.fcx.emit(unsized_value(pattern.ty, param.ty_span or span, is_variable=False))
         body.value = self._node(body.value)
         body.return_ty = self.term(body.return_ty, span)
         body.hidden_types = {d: self.term(ty, d.span) for d, ty in body.hidden_types.items()}

@@ -18,13 +18,13 @@ from oxidec.typeck.traits import (
     FulfillmentContext,
     FulfillmentError,
     ParamEnv,
+    impl_args_with_regions,
     param_env,
     projection_rule,
     report_errors,
 )
 from oxidec.typeck.traits.dyn_compatibility import dyn_violations
 from oxidec.typeck.traits.errors import not_dyn_compatible
-from oxidec.typeck.traits.selection import read_off_params
 from oxidec.typeck.traits.well_formed import own_requirements
 from oxidec.typeck.ty import (
     ALIASES,
@@ -105,10 +105,7 @@ class ItemChecker:
         rule = projection_rule(projection, self.env)
         if rule is None or rule.definition is None:
             return
-        found: dict[int, Term] = {}
-        for pattern, arg in zip(rule.clause.args[0].args, projection.args, strict=True):
-            read_off_params(pattern, arg, found)
-        args = [found.get(index, erased) for index, erased in enumerate(rule.args)]
+        args = impl_args_with_regions(rule, projection)
         for clause in predicates_of(rule.definition):
             if type(clause.predicate) is Outlives:
                 self.require(substitute(clause.predicate, args), Cause(span))

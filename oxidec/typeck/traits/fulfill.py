@@ -24,9 +24,12 @@ from oxidec.typeck.ty import (
     ERROR,
     HAS_ALIAS,
     HAS_INFER,
+    HAS_REGION,
+    BoundRegion,
     Dynamic,
     GenericArgs,
     Outlives,
+    Projection,
     ProjectionEq,
     Term,
     TraitRef,
@@ -35,6 +38,11 @@ from oxidec.typeck.ty import (
     is_type_var,
     substitute,
 )
+
+
+def _projects_bound_region(term: Term) -> bool:
+    aliases = (part for part in term.walk() if type(part) is Projection)
+    return any(type(part) is BoundRegion for alias in aliases for part in alias.walk())
 
 
 class FulfillmentContext:
@@ -47,6 +55,8 @@ class FulfillmentContext:
         """Each with its place in the order of first stalling."""
         self._order: dict[Obligation, int] = {}
         self._waiting: dict[Term, list[Obligation]] = {}
+        self._as_written: dict[Term, Term] = {}
+        """For an equality that lost a bound region in being normalised."""
         self._trail_seen = len(infcx.trail)
         self._errors: list[FulfillmentError] = []
 
@@ -54,9 +64,13 @@ class FulfillmentContext:
         if type(predicate) is Outlives:
             return
         if type(predicate) is ProjectionEq:
-            alias, value = predicate.args
+            written, (alias, value) = predicate, predicate.args
             args = tuple([self._normalize(arg, cause) for arg in alias.args])
             predicate = predicate.with_args((alias.with_args(args), self._normalize(value, cause)))
+            if written.flags & HAS_REGION and any(
+                map(_projects_bound_region, (*alias.args, value))
+            ):
+                self._as_written[predicate] = written
         elif predicate.flags & HAS_ALIAS:
             predicate = self._normalize(predicate, cause)
         self._ready.append(Obligation(predicate, cause))
@@ -133,6 +147,7 @@ class FulfillmentContext:
         self._errors = self.select_where_possible()
         var = self.infcx.shallow(var)
         waiting = [o.predicate for o in self._waiting.get(var, ()) if o in self._stalled]
+        waiting = [self._as_written.get(predicate, predicate) for predicate in waiting]
         return [p for p in elaborate(waiting) if self.infcx.shallow(subject_of(p)) is var]
 
     def _wake(self) -> None:

@@ -266,6 +266,14 @@ def projection_rule(alias: Term, env: ParamEnv) -> ProjectionRule | None:
     return ProjectionRule(_with_regions(rule.clause, alias, env) or rule.clause)
 
 
+def impl_args_with_regions(rule: ProjectionRule, alias: Term) -> list[Term]:
+    """The arguments of an impl's rule, with the regions that `alias` has for them."""
+    found: dict[int, Term] = {}
+    for pattern, arg in zip(rule.clause.args[0].args, alias.args, strict=True):
+        selection.read_off_params(pattern, arg, found)
+    return [found.get(index, erased) for index, erased in enumerate(rule.args)]
+
+
 def _find_rule(alias: Term, env: ParamEnv) -> ProjectionRule | None:
     solver = Solver(InferCtxt(), env)
     nested: list[Term] = []
