@@ -62,7 +62,7 @@ def only_error(source, **options):
             "recursion",
         ),
         ("let _: Tile<i32, { [2, 4] }> = iota(shape![2, 4]);", "OX0204", "rank 1"),
-        (f"{LINE} let _ = exp(convert_tile::<i8, _, _>(t));", "OX0203", "not `i8`"),
+        (f"{LINE} let _ = exp(convert_tile::<_, i8, _>(t));", "OX0203", "not `i8`"),
         ("use cutile::tileir::*; atomic_red_view_tko();", "OX0001", "`cutile::tileir`"),
         ("if true.likely::<true>() { gdc_wait_tko() }", "OX0001", "`cutile::core`"),
         ("let _ = program_id(3);", "OX0204", "no axis 3"),
@@ -131,6 +131,12 @@ def test_each_instance_is_checked_but_for_its_dead_branches():
     found = only_error(source, instances=("k<[16, 1], 1>",))
     assert (found.code, line_of(found)) == ("OX0202", 4)
     assert "S = { [16, 1] }, FOLD = 1" in found.children[0].message
+
+
+@pytest.mark.parametrize("shape", ["8", "N", "{ N }", "{ [8] }", "S", "_"])
+def test_iota_takes_a_shape_or_its_one_extent(shape):
+    body = f"const N: i32 = 8; const S: [i32; 1] = [8]; let _ = iota::<i32, {shape}>(shape![8]);"
+    assert not errors_of(entry(body))
 
 
 def test_a_named_shape_unifies_with_its_extents():

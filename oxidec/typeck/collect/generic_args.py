@@ -129,6 +129,8 @@ def _lower_arg(
         ty = signatures.type_of(param.definition)
         if ty.flags:
             ty = substitute(ty, [*earlier, *generics_of(definition).identity[len(earlier) :]])
+        if definition.lang == "iota" and shapes.is_extent(arg):
+            return shapes.lower_line(lowerer, arg)
         if ty is shapes.ANY_RANK or param.rank is not None:
             return shapes.lower_shape(lowerer, arg, ty)
         return consts.lower_const_arg(lowerer, arg, ty)

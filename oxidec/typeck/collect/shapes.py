@@ -62,6 +62,20 @@ def lower_shape(lowerer: TypeLowerer, arg: ast.Type | ast.AnonConst, ty: Ty) -> 
     return consts.lower_anon_const(lowerer, arg, ty)
 
 
+def is_extent(arg: ast.Type | ast.AnonConst) -> bool:
+    """Whether it is written as one number, rather than as a shape."""
+    written = consts.unbraced(arg.value) if isinstance(arg, ast.AnonConst) else arg
+    if isinstance(written, (ast.PathExpr, ast.PathType)):
+        named = resolved_def(written.path, DefKind.CONST_PARAM, DefKind.CONST)
+        return isinstance(named, Def) and signatures.type_of(named) is I32
+    return isinstance(written, (ast.LitExpr, ast.BinaryExpr, ast.IndexExpr))
+
+
+def lower_line(lowerer: TypeLowerer, length: ast.Type | ast.AnonConst) -> Term:
+    """The shape of rank 1 that has this extent, as in `iota::<i32, 8>`."""
+    return ValueArray.make(None, (consts.lower_const_arg(lowerer, length, I32),))
+
+
 def _is_array(expr: ast.Expr) -> bool:
     named = type(expr) is ast.PathExpr and resolved_def(
         expr.path, DefKind.CONST_PARAM, DefKind.CONST

@@ -7,7 +7,7 @@ use super::{overflow, rounding, ElementType, Shape, Tile};
 
 /// As `as` does, but to nearest even where a float has too few digits.
 #[inline]
-pub fn convert_tile<E: ElementType, F: ElementType, const S: [i32]>(tile: Tile<F, S>) -> Tile<E, S> {
+pub fn convert_tile<F: ElementType, E: ElementType, const S: [i32]>(tile: Tile<F, S>) -> Tile<E, S> {
     tile_expect::<F>("convert_tile", "values");
     tile_expect::<E>("convert_tile", "values");
     tile_convert(F::converted::<E>, tile)

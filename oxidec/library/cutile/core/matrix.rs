@@ -39,5 +39,5 @@ pub fn mmaf_scaled<F: ElementType, G: ElementType, const A: [i32], const B: [i32
 /// A scaled input is exact as a `bf16`.
 #[inline]
 fn scaled<F: ElementType, G: ElementType, const S: [i32], const R: [i32], const FROM_END: usize>(inputs: Tile<F, S>, scales: Tile<G, R>) -> Tile<bf16, S> {
-    convert_tile(convert_tile::<f32, F, S>(inputs) * tile_repeat::<f32, R, S, FROM_END>(convert_tile(scales)))
+    convert_tile(convert_tile::<F, f32, S>(inputs) * tile_repeat::<f32, R, S, FROM_END>(convert_tile(scales)))
 }

@@ -36,6 +36,7 @@ impl<E: ElementType> BroadcastScalar for E {}
 pub use constant as broadcast_scalar;
 
 #[inline]
+#[lang = "iota"]
 pub fn iota<E: ElementType, const S: [i32]>(shape: Shape<S>) -> Tile<E, S> {
     tile_expect::<E>("iota", "integers");
     tile_require(tile_rank::<S>() == 1, "`iota` makes a tile of rank 1, which `reshape` can give another shape");
