@@ -363,8 +363,14 @@ class Names:
 
 
 def _may_be_trait(binding: Binding, name: str) -> bool:
-    is_outside = type(binding.res) is Outside and binding.res.is_crate
-    return is_outside and not name.islower() and name not in ("Result", "Error")
+    """What the library lacks counts only if it is named as a trait is, lest it excuse typos."""
+    if type(binding.res) is not Outside:
+        return False
+    if binding.res.is_crate:
+        return not name.islower() and name not in ("Result", "Error")
+    if name == "*":
+        return binding.res.feature.endswith("prelude`")
+    return name == "_" or name.endswith("Ext") or name.startswith(("AsRaw", "AsFd", "IntoRaw"))
 
 
 def _imported(source: Binding, entry: Import) -> Binding:

@@ -1,6 +1,7 @@
 """Module files, Cargo packages, outside crates and the record of what was read."""
 
 import pytest
+from compiling import diagnostics_of
 from resolving import definition, findings, load, markers
 
 from oxidec.diagnostics.diagnostic import DiagnosticSink, FatalError
@@ -140,6 +141,19 @@ mod parallel {
     }
 }
 """
+
+
+@pytest.mark.parametrize(
+    ("imported", "code"),
+    [
+        ("std::os::unix::fs::FileExt", "OX0003"),
+        ("std::os::unix::prelude::*", "OX0003"),
+        ("std::net::TcpStream", "E0599"),
+    ],
+)
+def test_only_a_lacking_trait_excuses_a_missing_method(imported, code):
+    source = f"#[allow(unused)] use {imported}; fn f(file: std::fs::File) {{ file.read_at(); }}"
+    assert [found.code for found in diagnostics_of(source)] == [code]
 
 
 def test_outside_crates_are_unsupported_at_the_use_and_typos_stay_errors():
