@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from oxidec.cpu.context import Sites, call_native, context, field
 from oxidec.cpu.native import scheduler
-from oxidec.cpu.requirements import host_symbol
+from oxidec.cpu.requirements import RECIPROCAL_ROOTS, host_symbol
 from oxidec.pliron_like.core.ir import Module, Symbol
 from oxidec.pliron_like.core.types import F64, I32, I64, PTR
-from oxidec.pliron_like.core.values import constant
+from oxidec.pliron_like.core.values import constant, float_constant
 from oxidec.pliron_like.dialects import gpu, llvm, mir
 from oxidec.pliron_like.dialects.mir import FunctionBuilder
 from oxidec.pliron_like.passes.lower import Lowered, Rules
@@ -69,6 +69,9 @@ class DeviceLowering:
 
 
 def _external_call(b: FunctionBuilder, op: mir.Call) -> Lowered:
+    if op.callee.is_external and op.callee.name in RECIPROCAL_ROOTS:
+        root = b.value(mir.Sqrt(op.operands[0]))
+        return [b.value(mir.FDiv(float_constant(root.type, 1), root))]
     symbol = host_symbol(op.callee) if op.callee.is_external else None
     return call(b, symbol, op.operands, op.types) if symbol else None
 

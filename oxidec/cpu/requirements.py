@@ -11,6 +11,12 @@ from oxidec.pliron_like.core.ir import Module, Op
 from oxidec.pliron_like.core.location import user_span
 from oxidec.pliron_like.dialects import gpu, mir
 
+RECIPROCAL_ROOTS = ("__nv_rsqrtf", "__nv_rsqrt", "__nv_frsqrt_rn")
+"""Few C libraries have these, so they are worked out in place."""
+_WITH_RESULT_POINTERS = {
+    name + f for name in ("sincos", "frexp", "modf", "remquo") for f in ("", "f")
+}
+
 
 def check_module(module: Module, sink: DiagnosticSink) -> None:
     for kernel in module.all(gpu.Kernel):
@@ -26,7 +32,8 @@ def host_symbol(external: mir.Function) -> str | None:
     """The C library's twin of a libdevice function. Nothing else outside can be called."""
     name = external.name.removeprefix("__nv_").removeprefix("fast_")
     is_numeric = all(type.kind != "pointer" for type in external.parameters)
-    return name if external.name.startswith("__nv_") and is_numeric and _has(name) else None
+    is_alike = is_numeric or name in _WITH_RESULT_POINTERS
+    return name if external.name.startswith("__nv_") and is_alike and _has(name) else None
 
 
 @cache
@@ -40,5 +47,6 @@ def _missing(op: Op) -> str | None:
     if isinstance(op, (mir.Call, mir.AddressOf)):
         callee = op.callee if isinstance(op, mir.Call) else op.symbol
         if isinstance(callee, mir.Function) and callee.is_external:
-            return None if isinstance(op, mir.Call) and host_symbol(callee) else callee.name
+            is_known = callee.name in RECIPROCAL_ROOTS or host_symbol(callee)
+            return None if isinstance(op, mir.Call) and is_known else callee.name
     return None

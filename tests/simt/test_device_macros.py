@@ -119,6 +119,23 @@ def test_inline_ptx_gets_the_target_that_it_needs():
     assert ".target sm_80" in ptx_of(kernel('ptx_asm!("membar.gl; // not wgmma.fence");'))
 
 
+@needs_ptxas
+@pytest.mark.parametrize(
+    ("text", "target"),
+    [
+        ("fma.rn.bf16x2 r, r, r, r;", "sm_80"),
+        ("add.rn.bf16x2 r, r, r;", "sm_90a"),
+        ("red.global.add.v2.f32 [a], {f, f};", "sm_90a"),
+        ("max.s16x2 r, r, r;", "sm_90a"),
+        ("cvt.rn.tf32.f32 r, f;", "sm_90a"),
+        ("min.xorsign.abs.f32 f, f, f;", "sm_90a"),
+    ],
+)
+def test_inline_ptx_assembles_for_the_target_chosen(text, target):
+    source = kernel(f'ptx_asm!("{{ .reg .b32 r; .reg .f32 f; .reg .b64 a; {text} }}");')
+    assert built(source, cubin=True).bundle.cubin(target)
+
+
 def test_an_array_of_barriers_is_in_shared_memory():
     declared = "static mut BARRIERS: [Barrier; 3] = [Barrier::UNINIT; 3];"
     text = ptx_of(kernel(declared + "barrier::mbarrier_init(&raw mut BARRIERS[2], n);"))

@@ -27,13 +27,24 @@ FUNCTIONS = {
     "libm::exp10f(a)": lambda a, b: 10**a,
     "libm::ldexpf(a, 5)": lambda a, b: 32 * a,
     "libm::remainderf(a, b)": math.remainder,
+    "libm::frexpf(a).0": lambda a, b: math.frexp(a)[0],
+    "libm::frexpf(a).1 as f32": lambda a, b: math.frexp(a)[1],
+    "libm::j0f(0.0 * a)": lambda a, b: 1,
+    "unsafe { core::intrinsics::fdiv_fast(a, b) }": lambda a, b: a / b,
+    "{ let mut h = [half::f16::ZERO]; h.convert_from_f32_slice(&[a]); h[0].into() }": (
+        lambda a, b: np.float16(a)
+    ),
+    "unsafe { __nv_rsqrtf(a * a) }": lambda a, b: 1 / abs(a),
+    "unsafe { let mut e = 0; __nv_frexpf(a, &mut e); e as f32 }": lambda a, b: math.frexp(a)[1],
     "libm::sincosf(a).1": lambda a, b: math.cos(a),
     "libm::modff(a).0": lambda a, b: math.modf(a)[0],
     "libm::hypot(a as f64, b as f64) as f32": math.hypot,
 }
 SOURCE = "".join(
     [
-        "use cuda_device::{kernel, thread};",
+        "use cuda_device::{kernel, thread}; use half::prelude::HalfFloatSliceExt;",
+        'unsafe extern "C" { fn __nv_rsqrtf(x: f32) -> f32;',
+        "fn __nv_frexpf(x: f32, exponent: *mut i32) -> f32; }",
         table_kernel("functions", "f32", "f32", FUNCTIONS),
         *(
             table_kernel(

@@ -19,3 +19,12 @@ pub fn select_unpredictable<T>(condition: bool, if_true: T, if_false: T) -> T {
 
 #[inline]
 pub fn spin_loop() {}
+
+#[inline]
+pub const fn cold_path() {}
+
+#[inline]
+pub const fn likely(condition: bool) -> bool { condition }
+
+#[inline]
+pub const fn unlikely(condition: bool) -> bool { condition }

@@ -100,6 +100,7 @@ macro_rules! nightly_spellings {
     ($($t:ident)*) => { $(paste! {
         nightly_spellings!(@unary $t: sqrt exp exp2 log2 log10 sin cos floor ceil trunc round);
         #[inline] pub fn [<log $t>](x: $t) -> $t { x.ln() }
+        #[inline] pub fn [<round_ties_even_ $t>](x: $t) -> $t { x.round_ties_even() }
         #[inline] pub fn [<fabs $t>](x: $t) -> $t { x.abs() }
         #[inline] pub fn [<pow $t>](x: $t, y: $t) -> $t { x.powf(y) }
         #[inline] pub fn [<powi $t>](x: $t, n: i32) -> $t { x.powi(n) }
@@ -115,7 +116,29 @@ macro_rules! nightly_spellings {
 }
 nightly_spellings!(f32 f64);
 
-#[inline] pub unsafe fn exact_div<T: Copy + crate::ops::Div<Output = T>>(a: T, b: T) -> T { a / b }
+/// Each allows the compiler more than the plain operator does, which is therefore a correct form of it.
+macro_rules! as_operators {
+    ($($Trait:ident $op:tt [$($unsafe_name:ident)*] $name:ident;)*) => { $(
+        $(#[inline] pub unsafe fn $unsafe_name<T: Copy + crate::ops::$Trait<Output = T>>(a: T, b: T) -> T { a $op b })*
+        #[inline] pub fn $name<T: Copy + crate::ops::$Trait<Output = T>>(a: T, b: T) -> T { a $op b }
+    )* };
+}
+as_operators! {
+    Add + [fadd_fast] fadd_algebraic;
+    Sub - [fsub_fast] fsub_algebraic;
+    Mul * [fmul_fast] fmul_algebraic;
+    Div / [fdiv_fast exact_div unchecked_div] fdiv_algebraic;
+    Rem % [frem_fast unchecked_rem] frem_algebraic;
+}
+
+#[inline] pub unsafe fn unchecked_shl<T: Copy + crate::ops::Shl<U, Output = T>, U: Copy>(value: T, amount: U) -> T { value << amount }
+#[inline] pub unsafe fn unchecked_shr<T: Copy + crate::ops::Shr<U, Output = T>, U: Copy>(value: T, amount: U) -> T { value >> amount }
+#[inline] pub const unsafe fn ctlz_nonzero<T: Copy>(value: T) -> u32 { ctlz(value) }
+#[inline] pub const unsafe fn cttz_nonzero<T: Copy>(value: T) -> u32 { cttz(value) }
+#[inline] pub unsafe fn float_to_int_unchecked<F: crate::num::FloatToInt<I>, I>(value: F) -> I { value.truncated() }
+#[track_caller] pub fn abort() -> ! { crate::panic!("aborted") }
+
+pub use crate::hint::{cold_path, likely, select_unpredictable, unlikely};
 
 #[allow(non_snake_case, non_upper_case_globals)]
 pub mod AtomicOrdering {

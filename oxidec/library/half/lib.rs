@@ -6,6 +6,7 @@
 extern crate core;
 
 mod encoding;
+pub mod slice;
 pub mod formats;
 
 use core::cmp::Ordering;
@@ -28,6 +29,7 @@ pub struct f16(encoding::Binary16);
 pub struct bf16(u16);
 
 pub mod prelude {
+    pub use crate::slice::{HalfBitsSliceExt, HalfFloatSliceExt};
     pub use crate::{bf16, f16};
 }
 

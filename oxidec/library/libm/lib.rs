@@ -37,8 +37,22 @@ macro_rules! for_both_widths {
         pub fn [<remainder $($f)?>](x: $t, y: $t) -> $t;
         #[instruction(libdevice = [<__nv_nextafter $($f)?>], host = [<nextafter $($f)?>], pure)]
         pub fn [<nextafter $($f)?>](x: $t, towards: $t) -> $t;
+        #[instruction(libdevice = [<__nv_ilogb $($f)?>], host = [<ilogb $($f)?>], pure)]
+        pub fn [<ilogb $($f)?>](x: $t) -> i32;
+        #[inline] pub fn [<frexp $($f)?>](x: $t) -> ($t, i32) {
+            let exponent = if x == 0.0 || !x.is_finite() { 0 } else { [<ilogb $($f)?>](x) + 1 };
+            ([<ldexp $($f)?>](x, -exponent), exponent)
+        }
         #[instruction(libdevice = [<__nv_exp10 $($f)?>], pure)]
         pub fn [<exp10 $($f)?>](x: $t) -> $t { [<pow $($f)?>](10.0, x) }
     })* };
 }
 for_both_widths!(f32 [f]; f64 [];);
+
+macro_rules! bessel {
+    ($($t:ident: $($name:ident)*;)*) => { $($(paste! {
+        #[instruction(libdevice = [<__nv_ $name>], host = $name, pure)]
+        pub fn $name(x: $t) -> $t;
+    })*)* };
+}
+bessel!(f32: j0f j1f y0f y1f; f64: j0 j1 y0 y1;);

@@ -21,7 +21,12 @@ _ARCHITECTURES = (
     (r"\b(wgmma|setmaxnreg)\.", 90, True),
     (r"\b(cp\.(reduce\.)?async\.bulk|mapa|elect|stmatrix|multimem|griddepcontrol)\.", 90, False),
     (r"[%.:]n?cluster|\.(try_wait|expect_tx|proxy\.async)\b", 90, False),
+    (r"\b(st\.async|red\.async|getctarank|tensormap|proxy\.tensormap)\b", 90, False),
+    (r"\b(add|sub|mul|setp?|ex2|tanh|atom|red)(\.\w+)*\.bf16", 90, False),
+    (r"\b(atom|red)(\.\w+)*\.(v[248]|b128)\b|\.[su]16x2\b|\.relu\.s32\b", 90, False),
+    (r"\bcvt\.r[nz](\.\w+)*\.tf32|\bmma\.\S*\.m16n8k\S*\.f64", 90, False),
     (r"\.(e4m3|e5m2)", 89, False),
+    (r"\.xorsign\b", 86, False),
 )
 """Signs that inline PTX needs an architecture, newest first, and whether it needs that very one."""
 _ISA_OF_NEWER_INSTRUCTIONS = 87

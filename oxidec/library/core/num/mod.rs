@@ -13,6 +13,7 @@ mod unsigned;
 mod wrapping;
 
 pub use convert::TryFromIntError;
+pub(crate) use float::FloatToInt;
 pub use float::FpCategory;
 pub use non_zero::*;
 pub use parse::{IntErrorKind, ParseFloatError, ParseIntError};
