@@ -131,10 +131,11 @@ def _judge(seed: int, errors: list[Diagnostic], runner: _Runner, outcome: Outcom
         # The sanitizer stops at its first finding, and a read that comes too early is one.
         if any(symptom in fault for symptom in (*_SYMPTOMS, "unwritten shared")):
             outcome.tally[f"{error.code}, replayed"] += 1
-        elif fault:
-            outcome.tally[f"{error.code}, but another thread panics first"] += 1
+        elif fault and any("also panics" in child.message for child in error.children):
+            outcome.tally[f"{error.code}, ended first by the panic that it shows"] += 1
         else:
-            outcome.differences.append(f"seed {seed}: the witness of {error.code} runs clean")
+            ending = fault or "it runs clean"
+            outcome.differences.append(f"seed {seed}: no {error.code} in its witness: {ending}")
         return
     faults = (runner.fault([blocks] * runner.domain, {}, n, 4) for blocks, n in _LAUNCHES)
     race = next((f for f in faults if any(symptom in f for symptom in _SYMPTOMS)), None)

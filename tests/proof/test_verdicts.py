@@ -58,6 +58,8 @@ PROVED = {
     "one thread fills": "if t == 0 { a.fill(0) } sync(); out[i] = a[t];",
     "swapped buffers": """a[t] = 0;
         for _ in 0..n { sync(); c[t] = a[(t + 1) % 64]; core::mem::swap(&mut a, &mut c); }""",
+    "swapped in an inner loop": """for _ in 0..n { for _ in 0..m {
+        c[t] = a[0]; sync(); core::mem::swap(&mut a, &mut c); } }""",
     "buffers by parity": """let mut x = shared::array::<[u32; 64], 2>();
         for r in 0..m { x[r % 2][t] = 1; sync(); out[i] += x[r % 2][63 - t]; }""",
     "buffers by a switch": """let mut x = shared::array::<u32, 128>(); let mut s = 0;
@@ -144,6 +146,10 @@ REFUSED = {
     "swapped": (RACES, "a[t] = 1; core::mem::swap(&mut a, &mut c); out[i] = c[0];"),
     "swapped by some": (RACES, "if t == 5 { core::mem::swap(&mut a, &mut c) } a[t] = c[0];"),
     "contents swapped": (RACES, "core::mem::swap(&mut *a, &mut *c);"),
+    "swapped in some rounds": (
+        RACES,
+        "for r in 0..n { c[t] = a[0]; if r % 3 == 0 { core::mem::swap(&mut a, &mut c) } }",
+    ),
     "swapped twice a round": (
         RACES,
         "for _ in 0..n { c[t] = 1; sync(); out[i] = c[0]; for _ in 0..2 { "
@@ -338,6 +344,11 @@ def test_a_hard_case_ends_in_doubt():
         verdict(f"let mut x = i as u32; {mix * 4} if i < 1 << 32 {{ out[x as usize] = 1 }}")[0]
         == DOUBT
     )
+
+
+def test_a_race_comes_with_a_panic_that_may_hide_it():
+    _, text = verdict("for s in [32, 16] { if t <= s { a[t] += a[t + s] } sync() }")
+    assert "both reach `a[16]`" in text and "thread 32 of block 0 panics here" in text
 
 
 def test_a_race_is_shown_with_both_accesses_its_threads_and_its_element():

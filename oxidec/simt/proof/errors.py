@@ -14,7 +14,7 @@ from oxidec.simt.proof.subject import Subject
 
 if TYPE_CHECKING:
     from oxidec.simt.proof.paths import Access
-    from oxidec.simt.proof.replay import Event, Extents, Launch, Thread
+    from oxidec.simt.proof.replay import Event, Extents, Launch, Thread, Trace
     from oxidec.simt.proof.witness import Parting, Race
 
 DIVERGENT_BARRIER, DATA_RACE, UNPROVED = "OX0301", "OX0302", "OX0303"
@@ -22,7 +22,7 @@ DIVERGENT_BARRIER, DATA_RACE, UNPROVED = "OX0301", "OX0302", "OX0303"
 _USE_ATOMICS = "where threads must share an element, use an atomic, such as `&[DeviceAtomicU32]`"
 
 
-def data_race(subject: Subject, race: Race) -> Diagnostic:
+def data_race(subject: Subject, race: Race, panicking: Trace | None = None) -> Diagnostic:
     first, second = race.first, race.second
     size = subject.element_bytes(first.root) or min(first.size, second.size)
     element = f"{subject.name_of(first.root)}[{max(first.offset, second.offset) // size}]"
@@ -41,6 +41,13 @@ def data_race(subject: Subject, race: Race) -> Diagnostic:
     else:
         problem.note("no barrier lies between the two, so either may come first")
     problem.note(_example(subject, race.launch, race.depends_on_input))
+    if panicking and panicking.panic:
+        position, block = (
+            _coordinates(subject, each)
+            for each in (panicking.thread.position, panicking.thread.block)
+        )
+        problem.label(_span(panicking.panic), f"thread {position} of block {block} panics here")
+        problem.note("that launch also panics, which may end it before the race")
     problem.help(_mend(race))
     return problem.help(_USE_ATOMICS) if race.both_write else problem
 

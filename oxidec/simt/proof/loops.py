@@ -21,6 +21,7 @@ from oxidec.pliron_like.core.values import Constant, Value
 from oxidec.pliron_like.dialects import mir
 from oxidec.simt.proof.arithmetic import Arithmetic
 from oxidec.simt.proof.conditions import ALWAYS, NEVER, Condition
+from oxidec.simt.proof.laws import Law, LawFinder, arms_of
 from oxidec.simt.proof.memory import HIGHEST_ADDRESS
 from oxidec.simt.proof.paths import Access, Arrival, Path, Setting, any_of
 from oxidec.simt.proof.shape import Shape
@@ -31,7 +32,6 @@ from oxidec.support.node import Node
 _MOST_ROUNDS = 2**62
 """Of a loop with a barrier, which would take centuries. LLVM may skip to the end of any other."""
 _MOST_BARRIERS = 2**70
-_MOST_ARMS = 8
 
 Exits = list[tuple[Arrival, dict[Value, Polynomial]]]
 """Each with those of the loop's values that are used after it."""
@@ -56,18 +56,6 @@ class _Variable(Node):
     is_uniform: bool = True
 
 
-class _Law(Node):
-    """How a variable goes from one iteration to the next."""
-
-    step: Polynomial | None = None
-    may_wrap: bool = False
-    may_pause: bool = False
-    stops: tuple[Polynomial, ...] = ()
-    """Values to which it may jump instead, each of which ends the loop."""
-    cycle: tuple[Polynomial, ...] = ()
-    """The values that it takes in turn."""
-
-
 class _Trial(Node):
     """A round that has shown what it assumed."""
 
@@ -75,7 +63,7 @@ class _Trial(Node):
     setting: Setting
     starts: dict[Value, Polynomial]
     highs: dict[Value, int]
-    laws: dict[Value, _Law]
+    laws: dict[Value, Law]
     continues: Condition
     least_barriers: int
     barrier_period: int
@@ -149,7 +137,7 @@ class Summary:
                 is_settled &= not self._weaken(variable, following[value], high)
                 if variable.is_fixed and following[value] != starts[value]:
                     variable.is_fixed = is_settled = False
-        finder = _LawFinder(terms, depth, again.path.given, starts, assumed, following)
+        finder = LawFinder(terms, depth, again.path.given, starts, assumed, following)
         laws = {value: finder.law_of(value) for value in starts}
         least = terms.interval(again.path.epoch)[0]
         period = gcd(*shifted(again.path.epoch, -least).values())
@@ -191,14 +179,24 @@ class Summary:
                 else:
                     values[value] = terms.free(0, trial.highs[value], PRIVATE, setting.depth)
                 facts.append(self._obeys(values[value], start, law, setting))
+        for value, law in trial.laws.items():
+            if law.partner is not None:
+                pair = trial.starts[value], trial.starts[law.partner]
+                orders = [
+                    terms.logic.both(
+                        terms.equal(values[value], a), terms.equal(values[law.partner], b)
+                    )
+                    for a, b in (pair, pair[::-1])
+                ]
+                facts.append(any_of(terms, orders))
         epoch = plus(trial.entry.path.epoch, counter, trial.least_barriers)
         if trial.barrier_period:
             extra = self._agreed(self._extra_barriers(trial), setting.counters, _MOST_BARRIERS)
-            facts.append(self._obeys(extra, {}, _Law(), setting))
+            facts.append(self._obeys(extra, {}, Law(), setting))
             epoch = plus(epoch, extra, trial.barrier_period)
         return Arrival(None, self._loop.header, Path(ALWAYS, tuple(facts), epoch), values)
 
-    def _obeys(self, term: Polynomial, start: Polynomial, law: _Law, setting: Setting) -> Condition:
+    def _obeys(self, term: Polynomial, start: Polynomial, law: Law, setting: Setting) -> Condition:
         terms, counter = self._terms, setting.counters[-1]
         if law.step is None:
             return terms.logic.implies(terms.equal(counter, {}), terms.equal(term, start))
@@ -281,69 +279,6 @@ class Summary:
         return exits
 
 
-class _LawFinder(Node):
-    terms: Terms
-    depth: int
-    given: tuple[Condition, ...]
-    """What holds as the loop goes round again."""
-    starts: dict[Value, Polynomial]
-    assumed: dict[Value, Polynomial]
-    following: dict[Value, Polynomial]
-
-    def law_of(self, value: Value) -> _Law:
-        current, following = self.assumed[value], self.following[value]
-        if self._is_invariant(step := plus(following, current, -1)):
-            is_exact = (
-                bool(step) and value.type is not PTR and self._stays(value, ALWAYS, following)
-            )
-            return _Law(step, not is_exact) if value.type.bits > 1 or not step else _Law()
-        if self._is_invariant(total := plus(following, current)):
-            return _Law(cycle=(self.starts[value], plus(total, self.starts[value], -1)))
-        if ring := self._ring(value):
-            return _Law(cycle=tuple(self.starts[each] for each in ring))
-        return _Law() if value.type is PTR else self._branching_law(value)
-
-    def _ring(self, value: Value) -> list[Value]:
-        """The variables that pass their values round, each taking the next one's."""
-        ring, peers = [value], [each for each in self.assumed if each.type is value.type]
-        while True:
-            giver = next((p for p in peers if self.assumed[p] == self.following[ring[-1]]), None)
-            if giver is None or giver in ring:
-                return ring if giver is value else []
-            ring.append(giver)
-
-    def _branching_law(self, value: Value) -> _Law:
-        """As `step_by` and inclusive ranges have."""
-        current, law = self.assumed[value], _Law()
-
-        def is_simple(arm: Polynomial) -> bool:
-            return self._is_invariant(arm) or self._is_invariant(plus(arm, current, -1))
-
-        for condition, arm in _arms(self.terms, self.following[value], is_simple):
-            step = plus(arm, current, -1)
-            if not step:
-                law.may_pause = True
-            elif self._is_invariant(arm) and self._ends_at(value, arm, condition):
-                law.stops += (arm,)
-            elif self._is_invariant(step) and law.step in (None, step):
-                if not self._stays(value, condition, arm):
-                    return _Law()
-                law.step = step
-            else:
-                return _Law()
-        return law
-
-    def _is_invariant(self, term: Polynomial) -> bool:
-        return self.terms.scope(term)[1] < self.depth
-
-    def _stays(self, value: Value, condition: Condition, term: Polynomial) -> bool:
-        return Arithmetic(self.terms, (*self.given, condition)).fits(term, 0, value.type.mask)
-
-    def _ends_at(self, value: Value, stop: Polynomial, condition: Condition) -> bool:
-        low, high = self.terms.bounds(plus(self.assumed[value], stop, -1), self.given)
-        return (low > 0 or high < 0) and self._stays(value, condition, stop)
-
-
 def _ranges(value: Value, loop: Loop) -> list[int]:
     """The highest values worth assuming: a switch, one whose multiples fit, a signed one, any."""
     if value.type is PTR:
@@ -365,26 +300,8 @@ def _highest(terms: Terms, value: Value, term: Polynomial, given: tuple[Conditio
     if value.type is PTR:
         return HIGHEST_ADDRESS
     highest = 0
-    for condition, arm in _arms(terms, term):
+    for condition, arm in arms_of(terms, term):
         arithmetic = Arithmetic(terms, (*given, condition))
         reduced = _reduced(arithmetic, arm, value)
         highest = max(highest, terms.bounds(reduced, arithmetic.given)[1])
     return min(highest, value.type.mask)
-
-
-def _arms(
-    terms: Terms, term: Polynomial, is_simple: Callable[[Polynomial], bool] = lambda arm: False
-) -> list[tuple[Condition, Polynomial]]:
-    done: list[tuple[Condition, Polynomial]] = []
-    pending = [(ALWAYS, term)]
-    while pending:
-        condition, arm = pending.pop()
-        is_whole = len(done) + len(pending) >= _MOST_ARMS or is_simple(arm)
-        split = None if is_whole else terms.arms(arm)
-        if split is None:
-            done.append((condition, arm))
-            continue
-        for taken, part in ((split[0], split[1]), (terms.logic.negated(split[0]), split[2])):
-            if (narrowed := terms.logic.both(condition, taken)) != NEVER:
-                pending.append((narrowed, part))
-    return done

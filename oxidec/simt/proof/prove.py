@@ -22,7 +22,7 @@ from oxidec.simt.proof.subject import Root, Subject
 from oxidec.simt.proof.tactics import TACTICS, Tactic
 from oxidec.simt.proof.terms import PRIVATE, Terms
 from oxidec.simt.proof.walk import Walk
-from oxidec.simt.proof.witness import find_parting, find_race, is_admitted
+from oxidec.simt.proof.witness import find_panic, find_parting, find_race, is_admitted
 
 _STEPS_A_THREAD = 10_000
 _STEPS_FOR_WITNESSES = 50_000
@@ -92,7 +92,9 @@ class _Proof:
             tries[root] = tries.get(root, 0) + 1
             for launch, traces in self._replays(suspect.question):
                 if race := find_race(launch, traces, suspect.first.roots.__contains__):
-                    self._problems[root] = errors.data_race(self._subject, race)
+                    self._problems[root] = errors.data_race(
+                        self._subject, race, find_panic(self._replay, race)
+                    )
                     tries[root], self._has_witness = most, True
                     break
             if tries[root] >= most or suspect.was_too_hard:

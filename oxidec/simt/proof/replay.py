@@ -79,7 +79,7 @@ class Trace(Node):
     events: list[Event]
     barriers: list[Op]
     has_returned: bool = False
-    has_panicked: bool = False
+    panic: Op | None = None
     has_read_input: bool = False
 
 
@@ -147,8 +147,8 @@ class _Runner:
                     values.update(zip(op.results, results, strict=True))
             if isinstance(block.last, cf.Return):
                 return given
-            self.trace.has_panicked = not block.terminator.edges
-            if self.steps_left < 0 or self.trace.has_panicked:
+            self.trace.panic = None if block.terminator.edges else block.terminator
+            if self.steps_left < 0 or self.trace.panic:
                 raise _Stop
             if edge := self._edge(block, given):
                 passed = [v if type(v) is Constant else values.get(v) for v in edge.operands]

@@ -9,7 +9,7 @@ class Tactic(Node):
     is_thorough: bool = True
     """Whether to be more exact about loops, which leaves the solver more to do."""
     peels: bool = False
-    """Whether a summary starts at the second iteration, from which `skip` takes even steps."""
+    """Whether a summary starts at the second iteration, from which `step_by` takes even steps."""
     most_iterations: int = 33
     """Of an unrolled loop."""
     most_open_iterations: int = 2

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
-from itertools import combinations
+from itertools import chain, combinations
 from math import prod
 
 from oxidec.pliron_like.analysis.polynomials import number
@@ -12,13 +12,15 @@ from oxidec.pliron_like.core.location import user_span
 from oxidec.pliron_like.core.types import PTR
 from oxidec.pliron_like.core.values import Value
 from oxidec.pliron_like.dialects import gpu
-from oxidec.simt.proof.replay import Event, Launch, Thread, Trace
+from oxidec.simt.proof.replay import Event, Extents, Launch, Replay, Thread, Trace
 from oxidec.simt.proof.subject import Root, Subject, is_shared
 from oxidec.support.node import Node
 
 LONG = 1 << 16
 """A length at which few threads would run off the end of a slice."""
 _GRANULE = 16
+_STEPS_FOR_PANICS = 100_000
+_STEPS_TO_A_PANIC = 1_000
 _WIDEST_COMPARED = 256
 
 
@@ -47,7 +49,7 @@ def find_race(
 ) -> Race | None:
     seen: dict[tuple[Root, int], dict[tuple[object, ...], Event]] = {}
     for trace in traces:
-        for event in trace.events if not trace.has_panicked else ():
+        for event in trace.events if not trace.panic else ():
             if not matters(event.root):
                 continue
             end = event.offset + min(event.size, _WIDEST_COMPARED)
@@ -96,7 +98,7 @@ def _conflict(launch: Launch, a: Event, b: Event) -> bool:
 
 def find_parting(launch: Launch, traces: Sequence[Trace]) -> Parting | None:
     for pair in combinations(traces, 2):
-        if pair[0].thread.block != pair[1].thread.block or any(t.has_panicked for t in pair):
+        if pair[0].thread.block != pair[1].thread.block or any(t.panic for t in pair):
             continue
         shorter, longer = sorted(pair, key=lambda trace: len(trace.barriers))
         for position, barrier in enumerate(longer.barriers):
@@ -104,6 +106,26 @@ def find_parting(launch: Launch, traces: Sequence[Trace]) -> Parting | None:
             if other is not barrier and (other or shorter.has_returned):
                 return Parting(launch, barrier, longer.thread, shorter.thread, other)
     return None
+
+
+def find_panic(replay: Replay, race: Race) -> Trace | None:
+    """Of another thread, which may end the launch before the race. Its blocks are tried first."""
+    launch, limit = race.launch, replay.steps_taken + _STEPS_FOR_PANICS
+    assert launch.shape and launch.grid
+    own = dict.fromkeys(event.thread.block for event in (race.first, race.second))
+    for block in chain(own, (each for each in _places(launch.grid) if each not in own)):
+        for position in _places(launch.shape):
+            trace = replay.trace(launch, Thread(position, block), _STEPS_TO_A_PANIC)
+            if isinstance(trace.panic, gpu.Panic):
+                return trace
+            if replay.steps_taken > limit:
+                return None
+    return None
+
+
+def _places(extents: Extents) -> Iterator[Extents]:
+    width, height, depth = extents
+    return ((x, y, z) for z in range(depth) for y in range(height) for x in range(width))
 
 
 def sample_launch(
