@@ -116,7 +116,10 @@ impl<T> Option<T> {
     pub fn or_else<F: FnOnce() -> Self>(self, other: F) -> Self { if self.is_some() { self } else { other() } }
     #[inline]
     pub fn xor(self, other: Self) -> Self {
-        if other.is_none() { self } else if self.is_none() { other } else { None }
+        match (self, other) {
+            (only, None) | (None, only) => only,
+            _ => None,
+        }
     }
     #[inline]
     pub fn zip<U>(self, other: Option<U>) -> Option<(T, U)> {

@@ -58,7 +58,7 @@ def as_operand(b: Builder, expr: thir.Expr) -> mir.Operand:
 
 def as_held_operand(b: Builder, expr: thir.Expr) -> mir.Operand:
     """An operand whose value is settled now, whatever runs before it is used."""
-    if type(expr) in _CONSTANTS:
+    if type(expr) in _CONSTANTS and not b.needs_drop(expr.ty):
         return _CONSTANTS[type(expr)](expr)
     return b.consume(as_temp(b, expr), expr.ty, expr.span)
 

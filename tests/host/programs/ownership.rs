@@ -113,5 +113,8 @@ fn main() -> Result<(), Box<dyn Error>> {
         println!("{error} {error:?} {:?} {}", error.source().map(|cause| cause.to_string()), error.is::<Outer>());
     }
     println!("{}", parse("7")?);
+    const LOUD: Loud = Loud(1);
+    'early: { let _never = (LOUD, Loud(2), break 'early); }
+    println!("{:?}", Some(Loud(3)).xor(Some(Loud(4))));
     Ok(())
 }
