@@ -29,6 +29,14 @@ macro_rules! integers {
                 #[inline] fn [<write_ $signed>](&mut self, value: $signed) { self.[<write_ $unsigned>](value as $unsigned) }
             )*
         }
+        impl<H: Hasher + ?Sized> Hasher for &mut H {
+            fn finish(&self) -> u64 { H::finish(self) }
+            fn write(&mut self, bytes: &[u8]) { H::write(self, bytes) }
+            $(
+                #[inline] fn [<write_ $unsigned>](&mut self, value: $unsigned) { H::[<write_ $unsigned>](self, value) }
+                #[inline] fn [<write_ $signed>](&mut self, value: $signed) { H::[<write_ $signed>](self, value) }
+            )*
+        }
         $(integers!(@hash $unsigned); integers!(@hash $signed);)*
     } };
     (@hash $t:ident) => { paste! {
@@ -90,3 +98,6 @@ impl<H: Default + Hasher> BuildHasher for BuildHasherDefault<H> {
     type Hasher = H;
     fn build_hasher(&self) -> H { H::default() }
 }
+
+#[unsupported = "`SipHasher`"]
+pub struct SipHasher;

@@ -17,6 +17,8 @@ pub const fn size_of_val<T: ?Sized>(value: &T) -> usize { intrinsics::size_of_va
 #[inline]
 pub const fn align_of_val<T: ?Sized>(value: &T) -> usize { intrinsics::align_of_val(value) }
 
+pub use {align_of as min_align_of, align_of_val as min_align_of_val};
+
 #[inline]
 pub fn drop<T>(_value: T) {}
 

@@ -14,6 +14,24 @@ macro_rules! adapters {
 }
 adapters!(Map<F> Filter<P> FilterMap<F> Inspect<F> MapWhile<P> Scan<St, F> SkipWhile<P> TakeWhile<P>);
 
+/// Each shows only its name.
+macro_rules! opaque {
+    ($($Name:ident<$($Param:ident),*> [$($bounds:tt)*];)*) => { $(
+        impl<$($Param),*> Debug for $Name<$($Param),*> where $($bounds)* {
+            fn fmt(&self, f: &mut Formatter<'_>) -> Result { f.debug_struct(stringify!($Name)).finish_non_exhaustive() }
+        }
+    )* };
+}
+opaque! {
+    FromFn<F> [];
+    OnceWith<F> [];
+    RepeatWith<F> [];
+    Successors<T, F> [T: Debug];
+    Peekable<I> [I: Iterator + Debug];
+    Flatten<I> [I: Iterator + Debug, I::Item: IntoIterator];
+    FlatMap<I, U, F> [I: Debug, U: IntoIterator];
+}
+
 /// Each shows what it has yet to yield.
 macro_rules! over_slices {
     ($([$($generics:tt)*] $t:ty, $name:literal;)*) => { $(

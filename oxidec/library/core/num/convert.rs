@@ -1,5 +1,6 @@
 //! `From` between numbers where no value is lost, and `TryFrom` where one may be.
 
+use super::NonZero;
 use crate::fmt;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -24,16 +25,33 @@ macro_rules! lossless {
         }
     )*)* };
 }
+macro_rules! widening {
+    ($($from:ident => $($to:ident)*;)*) => { $($(
+        lossless!($from => $to;);
+        impl From<NonZero<$from>> for NonZero<$to> {
+            #[inline]
+            fn from(value: NonZero<$from>) -> Self { unsafe { Self::new_unchecked(value.get() as $to) } }
+        }
+    )*)* };
+}
+widening! {
+    u8 => u16 u32 u64 u128 usize i16 i32 i64 i128 isize;
+    u16 => u32 u64 u128 usize i32 i64 i128;
+    u32 => u64 u128 i64 i128;
+    u64 => u128 i128;
+    i8 => i16 i32 i64 i128 isize;
+    i16 => i32 i64 i128 isize;
+    i32 => i64 i128;
+    i64 => i128;
+}
 lossless! {
     bool => u8 u16 u32 u64 u128 usize i8 i16 i32 i64 i128 isize;
-    u8 => u16 u32 u64 u128 usize i16 i32 i64 i128 isize f16 f32 f64 char;
-    u16 => u32 u64 u128 usize i32 i64 i128 f32 f64;
-    u32 => u64 u128 i64 i128 f64;
-    u64 => u128 i128;
-    i8 => i16 i32 i64 i128 isize f16 f32 f64;
-    i16 => i32 i64 i128 isize f32 f64;
-    i32 => i64 i128 f64;
-    i64 => i128;
+    u8 => f16 f32 f64 char;
+    u16 => f32 f64;
+    u32 => f64;
+    i8 => f16 f32 f64;
+    i16 => f32 f64;
+    i32 => f64;
     f16 => f64;
     f32 => f64;
     char => u32 u64 u128;
@@ -56,6 +74,11 @@ macro_rules! fallible {
                 let cast = value as $to;
                 if cast as $from == value && (cast < 0) == (value < 0) { Ok(cast) } else { Err(TryFromIntError(())) }
             }
+        }
+        impl TryFrom<NonZero<$from>> for NonZero<$to> {
+            type Error = TryFromIntError;
+            #[inline]
+            fn try_from(value: NonZero<$from>) -> Result<Self, TryFromIntError> { Self::try_from($to::try_from(value.get())?) }
         }
     )*)* };
 }

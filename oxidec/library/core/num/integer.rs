@@ -7,8 +7,8 @@ macro_rules! integers {
         impl $t {
             pub const BITS: u32 = $bits;
 
-            #[inline] pub const fn min_value() -> Self { Self::MIN }
-            #[inline] pub const fn max_value() -> Self { Self::MAX }
+            #[inline] #[promotable] pub const fn min_value() -> Self { Self::MIN }
+            #[inline] #[promotable] pub const fn max_value() -> Self { Self::MAX }
 
             #[inline] pub const fn count_ones(self) -> u32 { intrinsics::ctpop(self) }
             #[inline] pub const fn count_zeros(self) -> u32 { intrinsics::ctpop(!self) }

@@ -109,15 +109,3 @@ macro_rules! signed_non_zero {
     )* };
 }
 signed_non_zero!(i8 i16 i32 i64 i128 isize);
-
-macro_rules! widenings {
-    ($($from:ident: $($to:ident)*;)*) => { $($(
-        impl From<NonZero<$from>> for NonZero<$to> {
-            #[inline] fn from(value: NonZero<$from>) -> Self { Self(value.0 as $to) }
-        }
-    )*)* };
-}
-widenings! {
-    u8: u16 u32 u64 u128 usize i16 i32 i64 i128 isize; u16: u32 u64 u128 usize i32 i64 i128; u32: u64 u128 i64 i128; u64: u128 i128;
-    i8: i16 i32 i64 i128 isize; i16: i32 i64 i128 isize; i32: i64 i128; i64: i128;
-}

@@ -137,20 +137,26 @@ wrappers! {
     Saturating saturating_add saturating_sub saturating_mul saturating_div;
 }
 
-impl<T: Integer> Shl<usize> for Wrapping<T> {
-    type Output = Self;
-    #[inline] fn shl(self, amount: usize) -> Self { Wrapping(self.0.wrapping_shl(amount as u32)) }
+macro_rules! shifts {
+    ($($Trait:ident $method:ident)*) => { $(
+        shifts!($Trait $method, usize);
+        shifts!($Trait $method, &usize);
+    )* };
+    ($Trait:ident $method:ident, $Amount:ty) => { paste! {
+        impl<T: Integer> $Trait<$Amount> for Wrapping<T> {
+            type Output = Self;
+            #[inline] fn $method(self, amount: $Amount) -> Self { Wrapping(self.0.[<wrapping_ $method>](amount.clone() as u32)) }
+        }
+        impl<T: Integer> $Trait<$Amount> for &Wrapping<T> {
+            type Output = Wrapping<T>;
+            #[inline] fn $method(self, amount: $Amount) -> Wrapping<T> { $Trait::$method(*self, amount) }
+        }
+        impl<T: Integer> [<$Trait Assign>]<$Amount> for Wrapping<T> {
+            #[inline] fn [<$method _assign>](&mut self, amount: $Amount) { *self = $Trait::$method(*self, amount) }
+        }
+    } };
 }
-impl<T: Integer> Shr<usize> for Wrapping<T> {
-    type Output = Self;
-    #[inline] fn shr(self, amount: usize) -> Self { Wrapping(self.0.wrapping_shr(amount as u32)) }
-}
-impl<T: Integer> ShlAssign<usize> for Wrapping<T> {
-    #[inline] fn shl_assign(&mut self, amount: usize) { *self = *self << amount }
-}
-impl<T: Integer> ShrAssign<usize> for Wrapping<T> {
-    #[inline] fn shr_assign(&mut self, amount: usize) { *self = *self >> amount }
-}
+shifts!(Shl shl Shr shr);
 
 #[lacks(reverse_bits)]
 impl<T> Wrapping<T> {}

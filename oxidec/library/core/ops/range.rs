@@ -139,6 +139,13 @@ macro_rules! ranges {
             fn end_bound(&self) -> Bound<&T> { let $range = self; $end }
         }
 
+        impl<T> RangeBounds<T> for $Range<&T> {
+            #[inline]
+            fn start_bound(&self) -> Bound<&T> { RangeBounds::<&T>::start_bound(self).cloned() }
+            #[inline]
+            fn end_bound(&self) -> Bound<&T> { RangeBounds::<&T>::end_bound(self).cloned() }
+        }
+
         impl<T: PartialOrd> $Range<T> {
             #[inline]
             pub fn contains<U: PartialOrd<T> + ?Sized>(&self, item: &U) -> bool where T: PartialOrd<U> {

@@ -11,6 +11,7 @@ fn odd_one(len: usize, size: usize) -> usize { (len - 1) % size + 1 }
 /// is yielded at all, comes last going forward.
 macro_rules! chunks {
     ($($Chunks:ident $method:ident [$($m:tt)?] $split:ident $forward:ident $backward:ident $exact:literal;)*) => { $(
+        #[derive(Debug)]
         pub struct $Chunks<'a, T> {
             rest: &'a $($m)? [T],
             left_over: &'a $($m)? [T],
@@ -104,6 +105,7 @@ impl<'a, T> RChunksExactMut<'a, T> {
 }
 
 /// Every run of `size` neighbours, overlapping.
+#[derive(Debug)]
 pub struct Windows<'a, T> {
     rest: &'a [T],
     size: usize,

@@ -14,7 +14,7 @@ pub use chunks::*;
 pub use index::{SliceIndex, range};
 pub use iter::{Iter, IterMut};
 pub use disjoint::GetDisjointMutError;
-pub use split::{ChunkBy, ChunkByMut, Split, SplitMut};
+pub use split::{ChunkBy, ChunkByMut, RSplit, RSplitMut, RSplitN, RSplitNMut, Split, SplitMut, SplitN, SplitNMut};
 
 use crate::ops::{Range, RangeBounds};
 use crate::{intrinsics, mem, ptr};

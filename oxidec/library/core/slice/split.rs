@@ -1,9 +1,15 @@
 //! Iteration over runs whose ends a predicate finds.
 
+use crate::fmt::{self, Debug, Formatter};
 use crate::iter::{FusedIterator, Rev};
 use crate::mem;
 
 macro_rules! runs {
+    (@debug $($Runs:ident)*) => { $(
+        impl<T: Debug, P> Debug for $Runs<'_, T, P> {
+            fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result { f.debug_struct(stringify!($Runs)).field("rest", &self.rest).finish() }
+        }
+    )* };
     ($([$($m:tt)?] $Split:ident $ChunkBy:ident $split_at:ident $split:ident $splitn:ident $rsplit:ident $rsplitn:ident
         $split_inclusive:ident $chunk_by:ident $split_off:ident $split_first:ident $split_last:ident $off_first:ident $off_last:ident;)*) => { $(
         /// At most `remaining` runs between separators.
@@ -19,6 +25,8 @@ macro_rules! runs {
             rest: &'a $($m)? [T],
             belong_together: P,
         }
+
+        runs!(@debug $Split $ChunkBy);
 
         impl<T> [T] {
             #[inline]
@@ -96,6 +104,7 @@ macro_rules! runs {
                 self.rest.$split_off(..len)
             }
         }
+        impl<T, P: FnMut(&T, &T) -> bool> FusedIterator for $ChunkBy<'_, T, P> {}
         impl<T, P: FnMut(&T, &T) -> bool> DoubleEndedIterator for $ChunkBy<'_, T, P> {
             fn next_back(&mut self) -> Option<Self::Item> {
                 let mut start = self.rest.len().checked_sub(1)?;
@@ -112,6 +121,19 @@ runs! {
         split_off split_first split_last split_off_first split_off_last;
     [mut] SplitMut ChunkByMut split_at_mut split_mut splitn_mut rsplit_mut rsplitn_mut split_inclusive_mut chunk_by_mut
         split_off_mut split_first_mut split_last_mut split_off_first_mut split_off_last_mut;
+}
+
+pub type SplitN<'a, T, P> = Split<'a, T, P>;
+pub type SplitNMut<'a, T, P> = SplitMut<'a, T, P>;
+pub type RSplit<'a, T, P> = Rev<Split<'a, T, P>>;
+pub type RSplitMut<'a, T, P> = Rev<SplitMut<'a, T, P>>;
+pub use {RSplit as RSplitN, RSplitMut as RSplitNMut};
+
+impl<T, P: Clone> Clone for Split<'_, T, P> {
+    fn clone(&self) -> Self { Self { is_separator: self.is_separator.clone(), ..*self } }
+}
+impl<T, P: Clone> Clone for ChunkBy<'_, T, P> {
+    fn clone(&self) -> Self { Self { belong_together: self.belong_together.clone(), ..*self } }
 }
 
 pub trait OneSidedRange {

@@ -22,6 +22,10 @@ pub const unsafe fn from_utf8_unchecked_mut(bytes: &mut [u8]) -> &mut str {
 }
 
 pub type Bytes<'a> = Copied<slice::Iter<'a, u8>>;
+pub type RMatchIndices<'a, P> = crate::iter::Rev<MatchIndices<'a, P>>;
+pub type RMatches<'a, P> = crate::iter::Rev<Matches<'a, P>>;
+pub type RSplit<'a, P> = crate::iter::Rev<Split<'a, P>>;
+pub use {RSplit as RSplitN, SplitWhitespace as SplitAsciiWhitespace};
 
 #[inline]
 const fn is_continuation(byte: u8) -> bool { byte & 0xC0 == 0x80 }

@@ -203,3 +203,6 @@ atomic_integers! {
     AtomicU8 u8; AtomicU16 u16; AtomicU32 u32; AtomicU64 u64; AtomicUsize usize;
     AtomicI8 i8; AtomicI16 i16; AtomicI32 i32; AtomicI64 i64; AtomicIsize isize;
 }
+
+#[unsupported = "`AtomicPtr`"]
+pub struct AtomicPtr;
