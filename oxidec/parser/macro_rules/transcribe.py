@@ -77,7 +77,13 @@ class _Transcriber:
                 self.repeat(piece, bindings, out)
             elif type(piece) is Fragment:
                 self.budget.spend(_size(piece.trees), self.expansion)
-                out.append(piece)
+                out.append(self.marked(piece))
+
+    def marked(self, tree: TokenTree) -> TokenTree:
+        """A fragment in the body of a macro that a macro defined is that body's own text."""
+        if isinstance(tree, Token):
+            return Token(self.mark(tree.span), tree.kind, tree.text)
+        return type(tree)(self.mark(tree.span), tree.kind, [*map(self.marked, tree.trees)])
 
     def substitute(self, piece: Substitution, value: Binding) -> TokenTree:
         if isinstance(value, list):

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from itertools import count
 from typing import TypeVar
 
@@ -180,10 +180,25 @@ def _with_regions(fcx: FnCtxt, ty: T) -> T:
     regions = sum(part is ERASED for arg in fcx.resolve(ty).args for part in arg.walk())
     if regions > (type(ty) is Dynamic):
         for term in reversed(fcx.erased_terms):
-            for part in term.walk():
+            for part in _written_parts(fcx, term):
                 if type(part) is type(ty) and fcx.infcx.can_unify(part, ty):
                     return part
     return ty
+
+
+def _written_parts(fcx: FnCtxt, term: Term) -> Iterator[Term]:
+    """Those of `term`, and of the types that impls give to its projections."""
+    for part in term.walk():
+        yield part
+        if type(part) is Projection and (value := _value_in_impl(fcx, fcx.resolve(part))):
+            yield from value.walk()
+
+
+def _value_in_impl(fcx: FnCtxt, alias: Term) -> Term | None:
+    rule = None if alias.flags & HAS_INFER else projection_rule(alias, fcx.env)
+    if rule is None or rule.definition is None:
+        return None
+    return substitute(rule.clause.args[1], impl_args_with_regions(rule, alias))
 
 
 def _normalize_keeping_regions(fcx: FnCtxt, ty: Ty, span: Span) -> Ty:
@@ -201,13 +216,9 @@ def _project_bound_regions(fcx: FnCtxt, alias: Ty, span: Span) -> Ty | None:
     alias = fcx.resolve(alias)
     if alias.flags & HAS_INFER or not any(type(part) is BoundRegion for part in alias.walk()):
         return None
-    rule = projection_rule(alias, fcx.env)
-    if rule is None:
-        return alias if fcx.normalize(alias, span) is erase_regions(alias) else None
-    if rule.definition is None:
-        return None
-    value = substitute(rule.clause.args[1], impl_args_with_regions(rule, alias))
-    return _normalize_keeping_regions(fcx, value, span)
+    if value := _value_in_impl(fcx, alias):
+        return _normalize_keeping_regions(fcx, value, span)
+    return alias if fcx.normalize(alias, span) is erase_regions(alias) else None
 
 
 def _lower_annotation(fcx: FnCtxt, lowerer: BodyLowerer, node: ast.Type | None) -> Ty | None:

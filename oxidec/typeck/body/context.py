@@ -183,7 +183,7 @@ class FnCtxt:
         return ERROR
 
     def normalize(self, term: T, cause: Cause | Span) -> T:
-        if term.flags & HAS_REGION:
+        if term.flags & (HAS_REGION | HAS_ALIAS):
             self.erased_terms.append(term)
         if term.flags & HAS_ERROR:
             self.has_errors = True
