@@ -64,3 +64,21 @@ def test_the_rounds_keep_their_order(bundle, device, tmp_path):
             expected = 3 * expected + a[k : k + COUNT] * b[k]
         assert side.outcome(name, trial)[: 4 * COUNT] == expected.tobytes(), name
     assert side.fast_launches == len(LOOPS)
+
+
+@pytest.mark.parametrize(
+    ("is_put_off", "loop"),
+    [
+        (True, "for x in a { s += b[*x as usize] }"),
+        # Past the failure, the length would wrap, and let any index through.
+        (False, "let mut rest = b; for x in a { s += rest[*x as usize]; rest = &rest[1..] }"),
+        (False, "for k in 0..n as usize { s += b[a[k] as usize + k] }"),
+        (False, "for k in 0..n as usize { s += unsafe { *a.as_ptr().add(k) }; assert!(s != 7) }"),
+        (False, "for k in 0..n as usize { assert!(unsafe { *a.as_ptr().add(k) } < 128) }"),
+        (False, "for _ in 0..n { s = b[s as usize] }"),
+    ],
+)
+def test_a_check_is_put_off_only_if_later_rounds_cannot_rely_on_it(is_put_off, loop):
+    source = "#![allow(unused)] use cuda_device::*;" + KERNEL.format("reads", loop)
+    notes_a_failure = "1:i1)" in built(source, emit=("ir",)).emitted["kernels.ir"]
+    assert notes_a_failure == is_put_off

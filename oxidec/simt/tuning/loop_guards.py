@@ -7,7 +7,9 @@ notes the failure and goes on, and afterwards the loop as it was runs again, to 
 
 from __future__ import annotations
 
-from oxidec.pliron_like.analysis.conditions import conjuncts
+from collections.abc import Iterable
+
+from oxidec.pliron_like.analysis.conditions import comparison, conjuncts, integer_test
 from oxidec.pliron_like.analysis.exits import passing_outcome, returning_blocks
 from oxidec.pliron_like.analysis.loops import Loop, LoopForest
 from oxidec.pliron_like.analysis.ranges import Ranges
@@ -71,6 +73,8 @@ def _plan(
 ) -> _Plan:
     loop = ranges.loops.innermost[counter.block]
     b = GuardBuilder(copy_loops.new_header(loop), loop.header.terminator.location)
+    if loop.header in returning:
+        returning.add(b.block)  # An earlier loop may leave straight to it.
     spans = Spans(kernel, b, ranges, {}, around=loop)
     conditions: list[Value] = []
     passing: copy_loops.Round = {}
@@ -83,13 +87,13 @@ def _plan(
                 passing[block] = [block.terminator.edges[not outcome]]
     deferred = [e for e in loop.exits() if e.source is not loop.header and e.source not in passing]
     is_by_one = ranges.counters[counter].step is constant(counter.type, 1)
-    rounds = spans.of(counter) if is_by_one and _only_reads(loop) else None
-    if (
-        rounds
-        and deferred
+    may_defer = (
+        is_by_one
         and loop.header not in passing
         and not any(edge.target in returning for edge in deferred)
-    ):
+        and _may_go_on(loop, counter, deferred)
+    )
+    if may_defer and (rounds := spans.of(counter)):
         most = constant(counter.type, min(_MOST_DEFERRED_ROUNDS, counter.type.mask))
         conditions += rounds.holds, b.fold(mir.ICmp("ult", rounds.extent, most))
     else:
@@ -101,9 +105,43 @@ def _plan(
     return _Plan(loop, counter, b.emit(cf.Branch(holds, *edges)), passing, deferred)
 
 
-def _only_reads(loop: Loop) -> bool:
-    ops = [op for block in loop.blocks for op in block if not op.edges]
-    return all(op.is_removable() for op in ops) and any(isinstance(op, mir.Load) for op in ops)
+def _may_go_on(loop: Loop, counter: BlockArgument, failing: list[Edge]) -> bool:
+    """Whether rounds that the program never reaches, after a failed check, are safe to run.
+
+    Their reads must not owe their safety to an earlier round. So what a round passes on steers
+    no read, and a check says only that a loaded index is in range, and nothing of the counter.
+    """
+    ops = [op for block in loop.blocks for op in block]
+    passed_on = _computed_from({*loop.header.arguments} - {counter}, ops)
+    steering = (v for op in ops if op.edges or isinstance(op, mir.Load) for v in op.operands)
+    counted = _computed_from([counter], ops)
+    return (
+        bool(failing)
+        and all(op.edges or op.is_removable() for op in ops)
+        and passed_on.isdisjoint(steering)
+        and all(_checks_an_index(e) and counted.isdisjoint(e.owner.operands) for e in failing)
+    )
+
+
+def _computed_from(sources: Iterable[Value], ops: list[Op]) -> set[Value]:
+    """Within one round, and not through memory."""
+    found = set(sources)
+    for op in ops:
+        if not (isinstance(op, mir.Load) or found.isdisjoint(op.operands)):
+            found.update(op.results)
+        for edge in op.edges:
+            if edge.target is not ops[0].block:
+                pairs = zip(edge.target.arguments, edge.operands, strict=True)
+                found.update(argument for argument, value in pairs if value in found)
+    return found
+
+
+def _checks_an_index(failing: Edge) -> bool:
+    branch = failing.owner
+    if not (isinstance(branch, cf.Branch) and (test := integer_test(branch.condition))):
+        return False
+    predicate, index, _ = comparison(test, failing is branch.if_false)
+    return predicate == "ult" and any(isinstance(user, mir.Offset) for user in index.users)
 
 
 def _copy(plan: _Plan, forest: LoopForest) -> None:
