@@ -6,6 +6,7 @@ two panics count as the same outcome here.
 
 import os
 import random
+from unittest import mock
 
 import numpy as np
 import pytest
@@ -14,6 +15,7 @@ from tuning.trials import Side, draw
 
 from oxidec.bindings import write_outputs
 from oxidec.runtime import Context
+from oxidec.simt.tuning.entries import Entry, Tuned
 
 KERNELS = 5
 SEEDS = range(*map(int, os.environ.get("OXIDEC_FUZZ_SEEDS", "0:1").split(":")))
@@ -171,17 +173,29 @@ class Writer:
             }}"""
 
 
+def leave_untuned(module, kernel, signature, *, fmad):
+    return Tuned(Entry(kernel, ()), None, "")
+
+
+def sides(source, folder, entries):
+    write_outputs(built(source).bundle, str(folder))
+    return [Side(folder, Context("cpu"), entry) for entry in entries]
+
+
 @pytest.mark.parametrize("seed", SEEDS)
 def test_tuning_changes_no_outcome(seed, tmp_path):
+    """The general entry is tuned too, so neither entry can vouch for the other."""
     writer, names = Writer(seed), [f"k{number}" for number in range(KERNELS)]
     source = "#![allow(unused)] use cuda_device::*;" + "".join(map(writer.kernel, names))
     (tmp_path / "kernels.rs").write_text(source)
-    write_outputs(built(source).bundle, str(tmp_path))
-    general, fast = (Side(tmp_path, Context("cpu"), entry) for entry in ("general", "fast"))
+    with mock.patch("oxidec.driver.tuning.tune", leave_untuned):
+        (untuned,) = sides(source, tmp_path / "untuned", ["general"])
+    general, fast = sides(source, tmp_path / "tuned", ["general", "fast"])
     rng = np.random.default_rng(seed)
     for name in names:
         for number in range(24):
-            trial = draw(rng, general.module, name, may_panic=number % 2)
-            expected, found = general.outcome(name, trial), fast.outcome(name, trial)
-            assert expected == found or type(expected) is type(found) is str, f"{name} {number}"
+            trial = draw(rng, untuned.module, name, may_panic=number % 2)
+            expected = untuned.outcome(name, trial)
+            for found in (general.outcome(name, trial), fast.outcome(name, trial)):
+                assert expected == found or type(expected) is type(found) is str, f"{name} {number}"
     assert fast.fast_launches
