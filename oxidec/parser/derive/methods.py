@@ -129,13 +129,17 @@ def _debug(subject: Subject) -> Trees:
         if not fields:
             return quote("$crate::fmt::Formatter::write_str(f, $name)", name=name)
         is_named = variant.shape == "named"
-        chain = quote("f.debug_struct($name)" if is_named else "f.debug_tuple($name)", name=name)
+        # Paths and not methods, which a trait of the user's could take over.
+        start, builder = (
+            ("debug_struct", "DebugStruct") if is_named else ("debug_tuple", "DebugTuple")
+        )
+        steps = quote(f"let __shown = &mut $crate::fmt::Formatter::{start}(f, $name);", name=name)
         for field in fields:
             # The last field may be unsized, and then only a reference to it is a `dyn Debug`.
             value = "& &$own" if field is fields[-1] else "&$own"
-            template = f".field($name, {value})" if is_named else f".field({value})"
-            chain += field.quote(template, name=quote.string(field.name), own=field.own)
-        return chain + quote(".finish()")
+            template = f"$crate::fmt::{builder}::field(__shown, {'$name, ' * is_named}{value});"
+            steps += field.quote(template, name=quote.string(field.name), own=field.own)
+        return quote(f"{{ $steps $crate::fmt::{builder}::finish(__shown) }}", steps=steps)
 
     return quote(
         "fn fmt(&self, f: &mut $crate::fmt::Formatter<'_>) -> $crate::fmt::Result { $body }",
