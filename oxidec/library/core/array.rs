@@ -210,6 +210,16 @@ impl<T, const N: usize> DoubleEndedIterator for IntoIter<T, N> {
             None
         }
     }
+    /// The elements that it passes over are dropped first to last, as a slice's are.
+    #[inline]
+    fn nth_back(&mut self, n: usize) -> Option<T> {
+        let passed = n.min(self.end - self.index);
+        self.end -= passed;
+        if crate::mem::needs_drop::<T>() {
+            unsafe { ptr::drop_in_place(ptr::slice_from_raw_parts_mut(self.array.as_mut_ptr().cast::<T>().add(self.end), passed)) }
+        }
+        self.next_back()
+    }
 }
 
 impl<T, const N: usize> ExactSizeIterator for IntoIter<T, N> {}

@@ -103,11 +103,21 @@ fn dangling() {
     println!("{borrows:?}");
 }
 
+fn skipped_from_the_back() {
+    for n in [2, 9] {
+        [1, 2, 3, 4].map(Loud).into_iter().rev().skip(n).next();
+        Vec::from([1, 2, 3, 4].map(Loud)).into_iter().nth_back(n);
+        Vec::from([1, 2, 3, 4].map(Loud)).drain(..).nth_back(n);
+        println!();
+    }
+}
+
 fn main() -> Result<(), Box<dyn Error>> {
     boxes();
     vectors();
     counted();
     dangling();
+    skipped_from_the_back();
     for text in ["", "300"] {
         let error = parse(text).unwrap_err();
         println!("{error} {error:?} {:?} {}", error.source().map(|cause| cause.to_string()), error.is::<Outer>());

@@ -56,7 +56,7 @@ impl<T> Drop for Drain<'_, T> {
 }
 
 macro_rules! taking {
-    ($($Iter:ident<$($a:lifetime)?>;)*) => { $(
+    ($($Iter:ident<$($a:lifetime)?> { $($from_the_back:tt)* })*) => { $(
         impl<$($a,)? T> $Iter<$($a,)? T> {
             pub fn as_slice(&self) -> &[T] { unsafe { slice::from_raw_parts(self.source.at(self.index), self.end - self.index) } }
         }
@@ -79,6 +79,7 @@ macro_rules! taking {
                 self.end -= 1;
                 Some(unsafe { ptr::read(self.source.at(self.end)) })
             }
+            $($from_the_back)*
         }
         impl<$($a,)? T> ExactSizeIterator for $Iter<$($a,)? T> {}
         impl<$($a,)? T> FusedIterator for $Iter<$($a,)? T> {}
@@ -87,7 +88,18 @@ macro_rules! taking {
         }
     )* };
 }
-taking!(IntoIter<>; Drain<'a>;);
+taking! {
+    IntoIter<> {
+        /// The elements that it passes over are dropped first to last, as a slice's are.
+        fn nth_back(&mut self, n: usize) -> Option<T> {
+            let passed = n.min(self.end - self.index);
+            self.end -= passed;
+            unsafe { ptr::drop_in_place(ptr::slice_from_raw_parts_mut(self.source.at(self.end), passed)) };
+            self.next_back()
+        }
+    }
+    Drain<'a> {}
+}
 
 /// Yields what was removed, and puts the replacement in when it is dropped.
 pub struct Splice<'a, I: Iterator> {
