@@ -76,6 +76,8 @@ fn main() { let _lazy = Lazy; }
         (CONNECTS + "fn main() { connect() }", "OX0001", "networking"),
         (THROUGH_A_TRAIT, "OX0001", "threads"),
         ("fn helper() {}", "E0601", "fn main"),
+        ("fn main(_count: i32) {}", "E0580", "wrong type"),
+        ("unsafe fn main() {}", "E0580", "wrong type"),
         (
             'unsafe extern "C" { safe fn nowhere(); } fn main() { nowhere() }',
             "OX0001",

@@ -127,6 +127,8 @@ def _pointer_problem(fcx: FnCtxt, cast: thir.Cast, source: Ty, target: RawPtr) -
     if type(source) is not RawPtr:
         return errors.invalid(source, target, cast)
     found = _metadata(fcx, source)
+    if type(found) is Dynamic and type(wanted) is Dynamic:
+        return None if _share_vtable(fcx, found, wanted) else errors.invalid(source, target, cast)
     if found in (wanted, None):
         return None
     if found == _THIN:
@@ -142,4 +144,10 @@ def _metadata(fcx: FnCtxt, pointer: RawPtr) -> object:
     tail = pointee if pointee.flags & HAS_INFER else struct_tail(pointee, fcx.env)
     if type(tail) is Slice or tail is STR:
         return _LENGTH
-    return None if tail is ERROR else tail.head[0] if type(tail) is Dynamic else tail
+    return None if tail is ERROR else tail
+
+
+def _share_vtable(fcx: FnCtxt, source: Dynamic, target: Dynamic) -> bool:
+    if source.head[:2] != target.head[:2]:
+        return False
+    return all(map(fcx.unify, source.args[1:], target.args[1:]))
