@@ -15,6 +15,7 @@ from oxidec.pliron_like.core.verifier import verify
 from oxidec.pliron_like.dialects import cf, gpu, mir, tile
 from oxidec.pliron_like.passes.clone import clone_module
 from oxidec.runtime import DeviceBuffer
+from oxidec.runtime.cuda.code import _enqueue_in_pairs
 from oxidec.runtime.cuda.driver import checked, driver, encode_tensor_map
 from oxidec.tile.emit.scalars import ScalarBuilder
 from oxidec.tile.lower import lower_kernel
@@ -219,7 +220,15 @@ class Program(ScalarBuilder):
         checked("cuFuncSetAttribute", function, limit, variant.shared_bytes)
         kept = self._parameters(grid, map(self._encode, variant.tensor_maps))
         shape = (*_blocks(grid, variant), variant.threads, 1, 1, variant.shared_bytes)
-        return lambda: checked("cuLaunchKernel", function, *shape, 0, ctypes.addressof(kept[1]), 0)
+        axis = variant.paired_axis
+        is_paired = axis is not None and grid[0] % 2 == grid[axis] % 2 == 0
+        enqueue = _enqueue_in_pairs if is_paired else driver().cuLaunchKernel
+
+        def launch():
+            (status,) = enqueue(function, *shape, 0, ctypes.addressof(kept[1]), 0)
+            assert not status
+
+        return launch
 
 
 def _blocks(grid, variant):

@@ -170,6 +170,8 @@ class TileLaunch(Node):
     """How many tile blocks along x each block of threads runs."""
     conditions: tuple[Condition, ...] = ()
     tensor_maps: tuple[TensorMap, ...] = ()
+    paired_axis: int | None = None
+    """If the grid is even along this axis and along x, it may be launched in clusters of two."""
 
 
 class Check(Node):

@@ -87,9 +87,8 @@ def _describe_variant(variant: variants.Variant, target: str, is_general: bool) 
     conditions = tuple(
         manifest.Condition(c.parameter, c.relation, c.value) for c in variant.conditions
     )
-    launch = manifest.TileLaunch(
-        variant.threads, variant.shared_bytes, variant.merged_blocks, conditions, maps
-    )
+    sizes = variant.threads, variant.shared_bytes, variant.merged_blocks
+    launch = manifest.TileLaunch(*sizes, conditions, maps, variant.paired_axis)
     name = variant.entry.name
     return manifest.Entry(
         name, target, 0, "" if is_general else name.rpartition("__")[2], tile=launch

@@ -51,6 +51,10 @@ class Function(ABC):
         """Launches on a native stream. `parameters` is the address of one pointer for each
         `.param`; they are not read after this returns."""
 
+    def in_pairs(self) -> Function:
+        """The same, launched in clusters of two blocks where the device has clusters."""
+        return self
+
 
 class Code(ABC):
     """A loaded image."""

@@ -107,7 +107,8 @@ def _lower(
     # Told nothing, the assembler saves registers by waiting for each load before the next.
     kernel.min_blocks = pipeline.blocks_per_core if pipeline else int(reads_ahead)
     conditions, maps = assumptions.conditions(), tuple(prologue.tensor_maps)
-    return Variant(kernel, prologue.threads, shared_bytes, prologue.merged_blocks, conditions, maps)
+    sizes = prologue.threads, shared_bytes, prologue.merged_blocks
+    return Variant(kernel, *sizes, conditions, maps, prologue.paired_axis)
 
 
 def _machine(target: Target) -> type[Machine]:

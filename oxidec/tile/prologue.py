@@ -10,6 +10,7 @@ from oxidec.tile.block_order import regrouped, rows_visited_together
 from oxidec.tile.emit.machine import SHARED_ALIGN, Machine, Team
 from oxidec.tile.emit.ptx import HopperMachine
 from oxidec.tile.emit.scalars import word
+from oxidec.tile.pipeline.pairs import common_rings
 from oxidec.tile.pipeline.plan import Pipeline
 from oxidec.tile.pipeline.rings import Rings
 from oxidec.tile.pipeline.roles import add_producers
@@ -37,6 +38,12 @@ class Prologue:
         self.rings: Rings | None = None
         self.turns: Turns | None = None
         rows = rows_visited_together(kernel)
+        self.paired_axis: int | None = None
+        if pipeline:
+            # Blocks that start one after the other differ along this axis.
+            axis = int(rows == 1)
+            pipeline.common_rings = common_rings(kernel, pipeline, axis)
+            self.paired_axis = axis if pipeline.common_rings else None
         producer_blocks = add_producers(kernel, pipeline) if pipeline else []
         self._producer_blocks = set(producer_blocks)
         body = _vacate_entry(kernel)
@@ -60,11 +67,16 @@ class Prologue:
         return self._producers if block in self._producer_blocks else self.team
 
     def before_leaving(self, exit: Op) -> None:
-        """A thread's copies must not outlive it."""
-        if self.rings and self._m.team is self._producers:
-            self._m.move_before(exit)
-            if not all(ring.uses_boxes for ring in self.rings.pipeline.rings):
-                self._m.finish_copies()
+        """A thread's copies must not outlive it, nor a partner's arrivals the block."""
+        if not self.rings:
+            return
+        self._m.move_before(exit)
+        if self._m.team is not self._producers:
+            self.rings.leave()
+            return
+        self.rings.drain()
+        if not all(ring.uses_boxes for ring in self.rings.pipeline.rings):
+            self._m.finish_copies()
 
     def settle_shared_bytes(self) -> int:
         """Once the kernel has been lowered."""
@@ -106,6 +118,8 @@ class Prologue:
         own = m.sub(team.thread, team.size)
         m.choose(m.compare("eq", team.thread, 0), [], lambda: rings.initialize(team.size))
         m.emit(gpu.Barrier())
+        if rings.cluster:
+            rings.cluster.meet()
         consumers, producers = m.new_block(), m.new_block()
         m.branch(m.compare("ult", team.warp, team.size // gpu.WARP_SIZE), consumers, producers)
         needs_one_thread = all(ring.uses_boxes for ring in pipeline.rings)

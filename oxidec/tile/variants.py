@@ -53,3 +53,5 @@ class Variant(Node):
     merged_blocks: int
     conditions: tuple[Condition, ...]
     tensor_maps: tuple[TensorMap, ...] = ()
+    paired_axis: int | None = None
+    """If the grid is even along this axis and along x, it may be launched in clusters of two."""

@@ -6,6 +6,8 @@ import ctypes
 import threading
 from collections.abc import Sequence
 from contextlib import suppress
+from copy import copy
+from functools import lru_cache
 from math import prod
 from typing import Any
 
@@ -28,6 +30,7 @@ from oxidec.runtime.panics import RECORD_SYMBOL
 
 _LOG_BYTES = 8192
 _PORTABLE_CLUSTER = 8
+_REMEMBERED_CONFIGS = 256
 _WRONG_CONTEXT = ("INVALID_CONTEXT", "INVALID_HANDLE", "CONTEXT_IS_DESTROYED")
 
 
@@ -132,6 +135,11 @@ class CudaFunction(Function):
             self._context.adopt_thread()
             self._context.run(self._launch_again, status, geometry, stream, parameters)
 
+    def in_pairs(self) -> Function:
+        paired = copy(self)
+        paired._enqueue = _enqueue_in_pairs
+        return paired
+
     def _launch_again(self, status: Any, geometry: Geometry, stream: Any, parameters: int) -> None:
         if status_name(status) in _WRONG_CONTEXT:
             (status,) = self._enqueue(self._handle, *geometry, stream, parameters, 0)
@@ -172,10 +180,32 @@ def _enqueue_cooperative(*arguments: Any) -> Any:
     return driver().cuLaunchCooperativeKernel(*arguments[:-1])
 
 
+def _enqueue_in_pairs(function: Any, *arguments: Any) -> Any:
+    """Takes what `cuLaunchKernel` does."""
+    *geometry, stream, parameters, extra = arguments
+    config = _paired_config(tuple(geometry), int(stream))
+    return driver().cuLaunchKernelEx(config, function, parameters, extra)
+
+
+@lru_cache(_REMEMBERED_CONFIGS)
+def _paired_config(geometry: Sequence[int], stream: int) -> Any:
+    api, config = driver(), _launch_config(geometry)
+    cluster = api.CUlaunchAttribute()
+    cluster.id = api.CUlaunchAttributeID.CU_LAUNCH_ATTRIBUTE_CLUSTER_DIMENSION
+    shape = cluster.value.clusterDim
+    shape.x, shape.y, shape.z = 2, 1, 1
+    config.hStream, config.attrs, config.numAttrs = stream, [cluster], 1
+    return config
+
+
 def _resident_clusters(function: Any, geometry: Geometry) -> int:
     """The cluster's shape is compiled into the function, so the config need not repeat it."""
+    return int(checked("cuOccupancyMaxActiveClusters", function, _launch_config(geometry)))
+
+
+def _launch_config(geometry: Sequence[int]) -> Any:
     config = driver().CUlaunchConfig()
     config.gridDimX, config.gridDimY, config.gridDimZ = geometry[:3]
     config.blockDimX, config.blockDimY, config.blockDimZ = geometry[3:6]
     config.sharedMemBytes = geometry[6]
-    return int(checked("cuOccupancyMaxActiveClusters", function, config))
+    return config

@@ -16,6 +16,7 @@ from oxidec.runtime import arguments, contract, generics
 from oxidec.runtime.arguments import Bound, Passed
 from oxidec.runtime.config import Dim3, Extents, Geometry
 from oxidec.runtime.context import Stream
+from oxidec.runtime.device import Function
 from oxidec.runtime.launch import Keywords, LoadedKernel, remember
 from oxidec.runtime.loader import Loader
 from oxidec.runtime.tile import shapes
@@ -36,6 +37,7 @@ class _Plan(Node):
     """What follows from their values too. It holds no array, so it keeps no memory alive."""
 
     variant: Variant
+    function: Function
     geometry: Geometry
     data: bytes
     bindings: list[tuple[bool, int]]
@@ -59,9 +61,7 @@ class TileLauncher:
         plan = fit.plans.get(values) or remember(fit.plans, values, self._plan(fit, passed))
         pairs, variant = zip(passed, plan.bindings, strict=True), plan.variant
         bound = [Bound(given, is_written, (), size) for given, (is_written, size) in pairs]
-        self._kernel.enqueue(
-            stream, variant.function, plan.geometry, variant.blocks, plan.data, bound
-        )
+        self._kernel.enqueue(stream, plan.function, plan.geometry, variant.blocks, plan.data, bound)
 
     def fit(
         self, passed: Sequence[Passed], wanted_grid: Extents | None, keywords: Keywords
@@ -87,7 +87,8 @@ class TileLauncher:
         geometry = variant.geometry(fit.grid)
         variant.admit(geometry, device)
         data = variant.pack(slots, numbers, fit.grid, device)
-        return _Plan(variant, geometry, data, [(each.is_written, each.size) for each in bound])
+        bindings = [(each.is_written, each.size) for each in bound]
+        return _Plan(variant, variant.function_for(fit.grid), geometry, data, bindings)
 
     def _instance(
         self, generic_args: tuple[str, ...], unit_axes: tuple[int, ...]

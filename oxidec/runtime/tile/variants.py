@@ -5,6 +5,7 @@ from __future__ import annotations
 import operator
 from collections.abc import Callable, Sequence
 from functools import cached_property, lru_cache
+from math import prod
 
 from oxidec.bundle.manifest import Entry, Instance, Kernel, Quantity, TensorMap
 from oxidec.runtime import contract
@@ -22,6 +23,8 @@ _RELATIONS: dict[str, Callable[[int, int], bool]] = {
 _GRID_SLOTS = [(4, 4)] * 3
 _MAP_SLOT = (128, 64)
 _REMEMBERED_MAPS = 1024
+_LEAST_PAIRED_BLOCKS = 256
+"""Fewer do not fill the GPU, and are better spread over it one by one."""
 
 
 class Variant:
@@ -43,6 +46,12 @@ class Variant:
         if launch.conditions and launch.shared_bytes > device.limits.shared_bytes:
             return False
         return all(_RELATIONS[c.relation](numbers[c.position], c.value) for c in launch.conditions)
+
+    def function_for(self, grid: Dim3) -> Function:
+        axis = self._launch.paired_axis
+        if axis is None or grid[0] % 2 or grid[axis] % 2 or prod(grid) < _LEAST_PAIRED_BLOCKS:
+            return self.function
+        return self.function.in_pairs()
 
     def geometry(self, grid: Dim3) -> Geometry:
         launch, (x, y, z) = self._launch, grid

@@ -85,8 +85,8 @@ class EmulatedMachine(Machine):
     def finish_copies(self) -> None:
         pass
 
-    def init_barrier(self, barrier: Address, arrivals: int) -> None:
-        self.write(barrier, [word(0), word(arrivals)])
+    def init_barrier(self, barrier: Address, arrivals: Value) -> None:
+        self.write(barrier, [word(0), arrivals])
 
     def arrive(self, barrier: Address, guard: Value) -> None:
         self.emit(

@@ -146,9 +146,9 @@ class PtxMachine(Machine):
     def finish_copies(self) -> None:
         self.run(Assembly(), "cp.async.wait_all;")
 
-    def init_barrier(self, barrier: Address, arrivals: int) -> None:
+    def init_barrier(self, barrier: Address, arrivals: Value) -> None:
         a = Assembly()
-        self.run(a, f"mbarrier.init.shared.b64 {a.address(barrier)}, {arrivals};")
+        self.run(a, f"mbarrier.init.shared.b64 {a.address(barrier)}, {a.take(arrivals)};")
 
     def arrive(self, barrier: Address, guard: Value) -> None:
         if guard is not FALSE:
@@ -182,13 +182,23 @@ class HopperMachine(PtxMachine):
         self.run(a, f"mbarrier.arrive.expect_tx.shared.b64 _, {a.address(barrier)}, {size};")
 
     def load_box(
-        self, destination: Address, tensor_map: Value, corner: Sequence[Value], barrier: Address
+        self,
+        destination: Address,
+        tensor_map: Value,
+        corner: Sequence[Value],
+        barrier: Address,
+        blocks: Value | None = None,
+        guard: Value = TRUE,
     ) -> None:
+        """Into this block, or into those of its cluster that the mask `blocks` names."""
         a = Assembly()
         name = f"cp.async.bulk.tensor.{len(corner)}d.shared::cluster.global"
+        name += ".mbarrier::complete_tx::bytes"
         source = f"[{a.take(tensor_map)}, {a.vector(corner)}]"
         operands = f"{a.address(destination)}, {source}, {a.address(barrier)}"
-        self.run(a, f"{name}.mbarrier::complete_tx::bytes {operands};")
+        if blocks:
+            name, operands = f"{name}.multicast::cluster", f"{operands}, {a.take(blocks)}"
+        self.run(a, f"{a.guard(guard)}{name} {operands};")
 
 
 def _narrowing(half: Value) -> mir.FloatCast | None:

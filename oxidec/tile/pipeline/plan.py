@@ -63,6 +63,8 @@ class Pipeline(Node):
     overlapped: Collection[Product] = ()
     """The products that run on into their loop's next trip."""
     turn_starters: Collection[Product] = ()
+    common_rings: Collection[Ring] = ()
+    """Those that the blocks of a pair fill together."""
 
 
 def largest_stage(target: Target) -> int:

@@ -21,6 +21,7 @@ from oxidec.tile.layout import VECTOR_BYTES, coalesced, copy_mask, log2
 from oxidec.tile.mma.operands import Staged
 from oxidec.tile.mma.plan import Product
 from oxidec.tile.pipeline import boxes
+from oxidec.tile.pipeline.pairs import Cluster
 from oxidec.tile.pipeline.plan import BARRIER_ROOM, Feed, Pipeline, Ring
 from oxidec.tile.pipeline.roles import Fetch, feeds_of
 
@@ -38,6 +39,9 @@ class _State:
         """The barrier that frees the buffer in use, or 0."""
         self.retiring = Variable(m, word(0))
         """The same, for the buffer of a product that is still running."""
+        self.cluster: Cluster | None = None
+        """The blocks that fill it together."""
+        self.fills = Variable(m, word(0))
 
     def advance(self) -> tuple[Value, Address, Address, Value]:
         """The next buffer, its two barriers, and the parity of the phase in which it fills."""
@@ -67,13 +71,20 @@ class Rings:
         for feed in pipeline.feeds.values():
             if any(product.unit == "warp" for product in feed.users):
                 self._states[feed.ring].threads_per_arrival = 1
+        self.cluster: Cluster | None = None
+        if pipeline.common_rings:
+            assert isinstance(m, HopperMachine)
+            self.cluster = Cluster(m)
+        for ring in pipeline.common_rings:
+            self._states[ring].cluster = self.cluster
 
     def initialize(self, consumers: int) -> Sequence[Value]:
         m = self._m
-        m.init_barrier(self.team_barrier, consumers)
+        m.init_barrier(self.team_barrier, word(consumers))
         for ring, state in self._states.items():
             fillers = 1 if ring.uses_boxes else self.pipeline.producers
-            arrivals = fillers, consumers // state.threads_per_arrival
+            blocks = state.cluster.size if state.cluster else word(1)
+            arrivals = word(fillers), m.mul(blocks, consumers // state.threads_per_arrival)
             for n in range(2 * ring.stages):
                 m.init_barrier(Address(state.barriers, n * _BARRIER_BYTES), arrivals[n % 2])
         if isinstance(m, HopperMachine):
@@ -104,9 +115,29 @@ class Rings:
         m, feed = self._m, fetch.feed
         assert isinstance(m, HopperMachine) and feed.boxes
         m.expect_bytes(full, fetch.type.count * fetch.type.element.size)
-        for offset, corner in boxes.corners(m, fetch, feed.boxes, feed.placement):
-            m.load_box(Address(buffer, offset), self.tensor_maps[feed], corner, full)
+        state = self._states[feed.ring]
+        fills = state.fills.get()
+        state.fills.set(m.add(fills, 1))
+        for n, (offset, corner) in enumerate(boxes.corners(m, fetch, feed.boxes, feed.placement)):
+            box = Address(buffer, offset), self.tensor_maps[feed], corner, full
+            if state.cluster:
+                m.load_box(*box, state.cluster.members(), state.cluster.has_turn(m.add(fills, n)))
+            else:
+                m.load_box(*box)
         return []
+
+    def drain(self) -> None:
+        """Keeps a block alive until its partner has no more to do with its memory."""
+        m = self._m
+        for ring in self.pipeline.common_rings:
+            for _ in range(ring.stages):
+                _, _, free, parity = self._states[ring].advance()
+                m.wait(free, m.xor(parity, 1))
+
+    def leave(self) -> None:
+        """Frees the buffers that `drain` waits for."""
+        for ring in self.pipeline.common_rings:
+            self._free(self._states[ring], self._states[ring].held)
 
     def take(self, feed: Feed) -> Staged:
         m, state = self._m, self._states[feed.ring]
@@ -138,6 +169,10 @@ class Rings:
     def _free(self, state: _State, barrier: Variable) -> None:
         """Each thread that reads a buffer frees it. After a `wgmma`, a lane speaks for its warp."""
         m, address = self._m, barrier.get()
-        speaks = m.is_first_copy(state.threads_per_arrival - 1)
-        m.arrive(Address(address), m.both(speaks, m.compare("ne", address, 0)))
+        is_held = m.compare("ne", address, 0)
+        if state.cluster:
+            state.cluster.arrive_everywhere(Address(address), is_held)
+        else:
+            speaks = m.is_first_copy(state.threads_per_arrival - 1)
+            m.arrive(Address(address), m.both(speaks, is_held))
         barrier.set(word(0))

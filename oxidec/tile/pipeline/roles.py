@@ -52,7 +52,7 @@ def overlap_products(products: Iterable[Product], pipeline: Pipeline) -> list[Pr
     return found
 
 
-def _passing_edge(check: Op) -> Edge | None:
+def passing_edge(check: Op) -> Edge | None:
     """The way on from a branch whose other way only panics."""
     onward = [edge for edge in check.edges if not isinstance(edge.target.terminator, gpu.Panic)]
     return onward[0] if isinstance(check, cf.Branch) and len(onward) == 1 else None
@@ -60,7 +60,7 @@ def _passing_edge(check: Op) -> Edge | None:
 
 def _is_left_to_producers(edge: Edge, pipeline: Pipeline) -> bool:
     """Whether it leads to a panic, and consumers that ignored it would only wait for a buffer."""
-    onward, seen = _passing_edge(edge.owner), set()
+    onward, seen = passing_edge(edge.owner), set()
     if onward is edge:
         return False
     while onward is not None and onward.target not in seen:
@@ -71,7 +71,7 @@ def _is_left_to_producers(edge: Edge, pipeline: Pipeline) -> bool:
                 return True
             if not op.traits & PURE or isinstance(op, (mir.Division, tile.Map, tile.Combining)):
                 return False
-        onward = end.to if isinstance(end, cf.Jump) else _passing_edge(end)
+        onward = end.to if isinstance(end, cf.Jump) else passing_edge(end)
     return False
 
 
@@ -109,7 +109,7 @@ def add_producers(kernel: gpu.Kernel, pipeline: Pipeline) -> list[Block]:
         op.erase()
     for block in consumers:
         check = block.terminator
-        onward = _passing_edge(check)
+        onward = passing_edge(check)
         if onward and any(_is_left_to_producers(edge, pipeline) for edge in check.edges):
             mir.FunctionBuilder.before(check).jump(onward.target, onward.operands)
             check.erase()
