@@ -181,8 +181,8 @@ def _with_regions(fcx: FnCtxt, ty: T) -> T:
     if regions > (type(ty) is Dynamic):
         for term in reversed(fcx.erased_terms):
             for part in _written_parts(fcx, term):
-                is_written = type(part) is type(ty) and erase_regions(part) is not part
-                if is_written and fcx.infcx.can_unify(part, ty):
+                is_erased = erase_regions(part) is part
+                if type(part) is type(ty) and not is_erased and fcx.infcx.can_unify(part, ty):
                     return part
     return ty
 
