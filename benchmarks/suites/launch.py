@@ -8,7 +8,7 @@ from typing import Any
 
 from benchmarks.harness import ROOT, Work, build_rust, gpu_torch, library, wall_seconds
 from benchmarks.report import Ratio
-from oxidec.runtime import Context, DeviceBuffer, LaunchConfig1D
+from oxidec.runtime import Context, DeviceBuffer, LaunchConfig1D, partition
 
 COUNT = 1024
 BURST = 500
@@ -18,6 +18,7 @@ MEGABYTE = 2**20
 
 def run() -> Iterator[Ratio]:
     torch, kernels = gpu_torch(), build_rust(ROOT / "examples/vecadd/kernels.rs")
+    tiles = build_rust(ROOT / "examples/tile_add/kernels.rs")
     library("triton")
     from benchmarks.peers.triton_add import add
 
@@ -40,16 +41,20 @@ def run() -> Iterator[Ratio]:
         lambda: torch.add(x, y, out=z),
         lambda: kernels.vecadd(x, y, z),
         lambda: add[(COUNT // 256,)](x, y, z, COUNT, BLOCK=256),
+        lambda: tiles.add(partition(z, (256,)), x, y),
     ]
     times = [seconds / BURST * 1e6 for seconds in wall_seconds(list(map(burst, sides)), rounds=31)]
     yield Ratio("Prepared launch", times[0], "`torch.add`", times[1], "µs", at_most=1.0)
     yield Ratio("Short form on three tensors", times[2], "Triton", times[3], "µs", at_most=0.65)
+    yield Ratio("Short form of a tile kernel", times[4], "Triton", times[3], "µs")
 
     def churn(rounds: int) -> tuple[float, float]:
         for _ in range(rounds):
             module.vecadd(stream, launch, a, b, DeviceBuffer.empty(stream, COUNT, "float32"))
         return _memory_in_use(torch)
 
+    # What earlier suites left in PyTorch's cache would hide a leak.
+    torch.cuda.empty_cache()
     before, after = churn(1000), churn(MANY)
     for where, start, end in zip(("Host", "Device"), before, after, strict=True):
         name = f"{where} memory after {MANY:,} launches and allocations"

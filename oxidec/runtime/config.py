@@ -24,7 +24,7 @@ def _integer(what: str, value: Any) -> int:
 
 
 def _integers(what: str, extents: Extents) -> tuple[int, ...]:
-    values = extents if isinstance(extents, Sequence) else (extents,)
+    values = extents if isinstance(extents, (tuple, Sequence)) else (extents,)
     return tuple([_integer(what, value) for value in values])
 
 

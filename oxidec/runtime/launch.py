@@ -25,6 +25,7 @@ from oxidec.runtime.parameter_block import BlockPool
 
 if TYPE_CHECKING:
     from oxidec.runtime.tile.launch import TileLauncher
+    from oxidec.runtime.tile.replays import Replays
 
 K = TypeVar("K")
 V = TypeVar("V")
@@ -207,7 +208,16 @@ class LoadedKernel:
         self, stream: Stream, values: Sequence[Any], grid: Extents | None, keywords: Keywords = None
     ) -> None:
         self._place_of(stream)
-        self.tiles.launch(stream, arguments.look_at(self.declared, values), grid, keywords)
+        self._replays.launch(stream, values, grid, keywords)
+
+    @cached_property
+    def _replays(self) -> Replays:
+        from oxidec.runtime.tile.replays import Replays
+
+        def generally(stream: Stream, values: Sequence[Any], *options: Any) -> Any:
+            return self.tiles.launch(stream, arguments.look_at(self.declared, values), *options)
+
+        return Replays(self.declared, generally)
 
     @cached_property
     def tiles(self) -> TileLauncher:

@@ -22,7 +22,7 @@ from oxidec.runtime.dtypes import DType, dtype_of
 from oxidec.runtime.errors import StaleBuildWarning
 from oxidec.runtime.launch import Keywords, LoadedKernel
 from oxidec.runtime.loader import Loader
-from oxidec.runtime.short_form import ShortForm
+from oxidec.runtime.short_form import ShortForm, TileShortForm
 from oxidec.runtime.values import encode
 
 C = TypeVar("C", bound=type)
@@ -42,7 +42,7 @@ class Program:
         self._bundle: Bundle | None = None
         self._lock = threading.Lock()
         self._loaded: dict[Device, tuple[Loader, dict[str, LoadedKernel]]] = {}
-        self._short_forms: dict[str, ShortForm] = {}
+        self._short_forms: dict[str, ShortForm | TileShortForm] = {}
         with suppress(BundleError):
             _warn_if_stale(self.bundle)
 
@@ -72,7 +72,9 @@ class Program:
         """The short form."""
         form = self._short_forms.get(name)
         if form is None:
-            form = ShortForm(self.bundle.kernel(name), lambda c: self.on(c.backend)[1][name])
+            declared = self.bundle.kernel(name)
+            kind = TileShortForm if declared.kind == "tile" else ShortForm
+            form = kind(declared, lambda c: self.on(c.backend)[1][name])
             self._short_forms[name] = form
         form.launch(values, grid, block, shared_bytes, keywords)
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from math import prod
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from oxidec.bundle.manifest import Instance, Kernel
 from oxidec.runtime import arguments, contract, generics, recording, shortcut
@@ -14,6 +14,9 @@ from oxidec.runtime.config import Extents, Geometry, LaunchConfig
 from oxidec.runtime.context import Context, Stream
 from oxidec.runtime.errors import MisshapenLaunch
 from oxidec.runtime.launch import Keywords, LoadedKernel, remember, sizes_of
+
+if TYPE_CHECKING:
+    from oxidec.runtime.tile.launch import Plan
 
 _Route = tuple[shortcut.Shortcut, Geometry | None]
 
@@ -55,10 +58,6 @@ class ShortForm:
         passed = arguments.look_at(declared, values)
         stream = _stream_of(passed)
         kernel = self._load(stream.context)
-        if declared.kind == "tile":
-            _join_writers(stream, passed)
-            kernel.tiles.launch(stream, passed, grid, keywords)
-            return None
         given = kernel.spell(keywords)
         loaded = kernel.instance_for(given, passed)
         bound = arguments.bind(loaded.instance, passed, stream.context.device)
@@ -80,6 +79,33 @@ class ShortForm:
             return None
         found = shortcut.find(loaded, kernel.device, passed, "short")
         return None if found is None else (found, None if is_inferred else geometry)
+
+
+class TileShortForm:
+    def __init__(self, declared: Kernel, load: Callable[[Context], LoadedKernel]) -> None:
+        from oxidec.runtime.tile.replays import Replays
+
+        self._declared, self._load = declared, load
+        self._replays = Replays(declared, self._launch_generally)
+
+    def launch(
+        self,
+        values: Sequence[Any],
+        grid: Extents | None,
+        block: Extents | None,
+        shared_bytes: int | None,
+        keywords: Keywords,
+    ) -> None:
+        self._replays.launch(None, values, grid, keywords)
+
+    def _launch_generally(
+        self, _: None, values: Sequence[Any], grid: Extents | None, keywords: Keywords
+    ) -> Plan | None:
+        passed = arguments.look_at(self._declared, values)
+        stream = _stream_of(passed)
+        kernel = self._load(stream.context)
+        _join_writers(stream, passed)
+        return kernel.tiles.launch(stream, passed, grid, keywords)
 
 
 def _join_writers(stream: Stream, passed: Sequence[Passed]) -> None:

@@ -79,8 +79,9 @@ def test_a_pair_may_end_with_buffers_that_no_product_read(place):
 @pytest.mark.parametrize("rows", [64 * 32, 64 * 33])
 def test_the_launcher_takes_large_grids_whether_they_pair_or_not(place, bindings, rows):
     rng, stream = np.random.default_rng(6), place[0].new_stream()
-    a, b = (small_numbers(rng, shape, np.float16) for shape in [(rows, 264), (264, 1024)])
+    a, b = (small_numbers(rng, shape, np.float16) for shape in [(rows, 8200), (8200, 1024)])
     c, *inputs = (DeviceBuffer.from_host(stream, x) for x in (*zeros(1, rows, 1024), a, b))
     module = bindings(MATMUL.read_text()).load(stream.context)
     module.matmul(stream, partition(c, (64, 64)), *inputs, BK=32)
-    np.testing.assert_array_equal(c.to_host(stream), a.astype(np.float32) @ b.astype(np.float32))
+    want = a.astype(np.float32) @ b.astype(np.float32)
+    np.testing.assert_array_equal(c.to_host(stream), want.astype(np.float16))

@@ -16,7 +16,7 @@ from oxidec.runtime import arguments, contract, generics
 from oxidec.runtime.arguments import Bound, Passed
 from oxidec.runtime.config import Dim3, Extents, Geometry
 from oxidec.runtime.context import Stream
-from oxidec.runtime.device import Function
+from oxidec.runtime.device import Device, Function
 from oxidec.runtime.launch import Keywords, LoadedKernel, remember
 from oxidec.runtime.loader import Loader
 from oxidec.runtime.tile import shapes
@@ -30,12 +30,13 @@ class _Fit(Node):
     instance: Instance
     variants: list[Variant]
     grid: Dim3
-    plans: dict[object, _Plan]
+    plans: dict[object, Plan]
 
 
-class _Plan(Node):
+class Plan(Node):
     """What follows from their values too. It holds no array, so it keeps no memory alive."""
 
+    device: Device
     variant: Variant
     function: Function
     geometry: Geometry
@@ -52,16 +53,18 @@ class TileLauncher:
 
     def launch(
         self, stream: Stream, passed: Sequence[Passed], grid: Extents | None, keywords: Keywords
-    ) -> None:
+    ) -> Plan | None:
+        """Gives what it launched, unless the grid was empty."""
         forms, values = (repr((grid, keywords)), *map(_form, passed)), tuple(map(_value, passed))
         fit = self._fits.get(forms) or remember(self._fits, forms, self.fit(passed, grid, keywords))
         if 0 in fit.grid:
             arguments.bind(fit.instance, passed, self._kernel.device.place)
-            return
+            return None
         plan = fit.plans.get(values) or remember(fit.plans, values, self._plan(fit, passed))
         pairs, variant = zip(passed, plan.bindings, strict=True), plan.variant
         bound = [Bound(given, is_written, (), size) for given, (is_written, size) in pairs]
         self._kernel.enqueue(stream, plan.function, plan.geometry, variant.blocks, plan.data, bound)
+        return plan
 
     def fit(
         self, passed: Sequence[Passed], wanted_grid: Extents | None, keywords: Keywords
@@ -78,7 +81,7 @@ class TileLauncher:
         contract.check_device(declared, (*grid, 1, 1, 1, 0), self._kernel.device)
         return _Fit(instance, variants, grid, {})
 
-    def _plan(self, fit: _Fit, passed: Sequence[Passed]) -> _Plan:
+    def _plan(self, fit: _Fit, passed: Sequence[Passed]) -> Plan:
         device = self._kernel.device
         bound = arguments.bind(fit.instance, passed, device.place)
         slots = [slot for argument in bound for slot in argument.slots]
@@ -88,7 +91,8 @@ class TileLauncher:
         variant.admit(geometry, device)
         data = variant.pack(slots, numbers, fit.grid, device)
         bindings = [(each.is_written, each.size) for each in bound]
-        return _Plan(variant, variant.function_for(fit.grid), geometry, data, bindings)
+        function = variant.function_for(fit.grid, numbers)
+        return Plan(device, variant, function, geometry, data, bindings)
 
     def _instance(
         self, generic_args: tuple[str, ...], unit_axes: tuple[int, ...]

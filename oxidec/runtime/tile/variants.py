@@ -23,8 +23,8 @@ _RELATIONS: dict[str, Callable[[int, int], bool]] = {
 _GRID_SLOTS = [(4, 4)] * 3
 _MAP_SLOT = (128, 64)
 _REMEMBERED_MAPS = 1024
-_LEAST_PAIRED_BLOCKS = 256
-"""Fewer do not fill the GPU, and are better spread over it one by one."""
+_LEAST_PAIRED_BYTES = 40 * 2**20
+"""Operands that stay in L2 are read faster by blocks that do not wait for each other."""
 
 
 class Variant:
@@ -47,11 +47,12 @@ class Variant:
             return False
         return all(_RELATIONS[c.relation](numbers[c.position], c.value) for c in launch.conditions)
 
-    def function_for(self, grid: Dim3) -> Function:
-        axis = self._launch.paired_axis
-        if axis is None or grid[0] % 2 or grid[axis] % 2 or prod(grid) < _LEAST_PAIRED_BLOCKS:
+    def function_for(self, grid: Dim3, numbers: Sequence[int]) -> Function:
+        axis, maps = self._launch.paired_axis, self._launch.tensor_maps
+        if axis is None or grid[0] % 2 or grid[axis] % 2:
             return self.function
-        return self.function.in_pairs()
+        size = sum(each.element_bytes * prod(_evaluate(each.extents, numbers)) for each in maps)
+        return self.function.in_pairs() if size >= _LEAST_PAIRED_BYTES else self.function
 
     def geometry(self, grid: Dim3) -> Geometry:
         launch, (x, y, z) = self._launch, grid
@@ -70,14 +71,12 @@ class Variant:
         return self.blocks.pack([*slots, *[extent.to_bytes(4, "little") for extent in grid], *maps])
 
 
-def _tensor_map(device: Device, wanted: TensorMap, numbers: Sequence[int]) -> bytes:
-    def outermost_first(quantities: Sequence[Quantity]) -> tuple[int, ...]:
-        return tuple(
-            q.scale * (1 if q.position is None else numbers[q.position])
-            for q in reversed(quantities)
-        )
+def _evaluate(quantities: Sequence[Quantity], numbers: Sequence[int]) -> tuple[int, ...]:
+    return tuple(q.scale * (1 if q.position is None else numbers[q.position]) for q in quantities)
 
-    shape, strides = outermost_first(wanted.extents), outermost_first(wanted.strides)
+
+def _tensor_map(device: Device, wanted: TensorMap, numbers: Sequence[int]) -> bytes:
+    shape, strides = (_evaluate(each[::-1], numbers) for each in (wanted.extents, wanted.strides))
     return _encode(device, wanted, numbers[wanted.address], shape, strides)
 
 
