@@ -6,6 +6,8 @@ from collections.abc import Mapping, Sequence
 from functools import cached_property, partial
 from typing import TYPE_CHECKING, Any, TypeVar
 
+import numpy as np
+
 from oxidec.bundle.errors import BundleError
 from oxidec.bundle.manifest import Kernel
 from oxidec.runtime import arguments, contract, frameworks, generics, recording, shortcut
@@ -40,6 +42,14 @@ def remember(memo: dict[K, V], key: K, value: V) -> V:
         memo.clear()
     memo[key] = value
     return value
+
+
+def never_changes(option: object) -> bool:
+    """Whether it may be part of a memo's key. A tensor can stand for a number, and be updated."""
+    if type(option) is tuple:
+        return all(map(never_changes, option))
+    is_dtype = isinstance(option, np.dtype) or type(option).__name__ == "dtype"
+    return option is None or is_dtype or isinstance(option, int | str | type | np.integer)
 
 
 class PreparedLaunch:

@@ -13,7 +13,7 @@ from oxidec.runtime.buffer import DeviceBuffer
 from oxidec.runtime.config import Extents, Geometry, LaunchConfig
 from oxidec.runtime.context import Context, Stream
 from oxidec.runtime.errors import MisshapenLaunch
-from oxidec.runtime.launch import Keywords, LoadedKernel, remember, sizes_of
+from oxidec.runtime.launch import Keywords, LoadedKernel, never_changes, remember, sizes_of
 
 if TYPE_CHECKING:
     from oxidec.runtime.tile.launch import Plan
@@ -43,7 +43,7 @@ class ShortForm:
             if attempt(None, geometry, values):
                 return
         route = self._launch_generally(values, grid, block, shared_bytes, keywords)
-        if key and route and route not in routes:
+        if key and route and route not in routes and never_changes(key):
             remember(self._routes, key, [*routes, route])
 
     def _launch_generally(

@@ -22,6 +22,16 @@ mod tiles {
 ENOUGH = 4
 
 
+class Counter:
+    """As a tensor of one element does, it stands for a number and is hashed by identity."""
+
+    def __index__(self):
+        return self.value
+
+    def __repr__(self):
+        return f"Counter({self.value})"
+
+
 @pytest.fixture(scope="module")
 def kernels(tmp_path_factory):
     return build_bindings(SOURCE, tmp_path_factory.mktemp("replays"))
@@ -66,6 +76,14 @@ def test_any_change_is_seen(kernels, warm):
     x.free()
     with pytest.raises(ValueError, match="freed"):
         kernels.axpy(partition(z, 16), x, 1)
+
+
+def test_a_grid_that_changes_in_place_is_read_again(kernels, warm):
+    _, z, x = warm
+    grid = Counter()
+    for grid.value in [1] * ENOUGH + [2]:
+        kernels.axpy(partition(z, 16, prefix=True), x, 1, grid=grid)
+    assert list(z.to_host()[::16]) == [2 * ENOUGH + 1, ENOUGH + 1, ENOUGH, ENOUGH]
 
 
 def test_a_capture_records_a_repeat_instead_of_running_it(kernels, warm):

@@ -18,7 +18,7 @@ from oxidec.runtime.buffer import DeviceBuffer
 from oxidec.runtime.config import Extents, Partition
 from oxidec.runtime.context import Stream, normal_handle
 from oxidec.runtime.device import CPU, Device
-from oxidec.runtime.launch import Keywords, remember
+from oxidec.runtime.launch import Keywords, never_changes, remember
 from oxidec.runtime.parameter_block import ParameterBlock
 from oxidec.runtime.tile.launch import Plan
 
@@ -37,15 +37,16 @@ class Replays:
     ) -> None:
         """Without a stream, it is the short form's."""
         key: object
+        options = grid, keywords and tuple(keywords.values())
         try:
-            key = grid, keywords and tuple(keywords.values()), *map(_key_of, values)
+            key = options, *map(_key_of, values)
             replay = self._known.get(key)
         except Exception:
             key = replay = None
         if replay and not recording.active and replay.attempt(stream, values):
             return
         plan = self._general(stream, values, grid, keywords)
-        if key and plan and not replay:
+        if key and plan and not replay and never_changes(options):
             is_repeat = key in self._known
             replay = _replay_of(self._declared, plan, values) if is_repeat else None
             remember(self._known, key, replay)
