@@ -30,11 +30,15 @@ HasRoom = Callable[[Value, Value, bool, Block], bool]
 """Whether, in a block, a value plus an unsigned distance fits the value's type, signed or not."""
 
 
-def count_loops(function: mir.Function, has_room: HasRoom | None = None) -> bool:
-    """Changes no edges, and leaves constant branches and dead code for `tidy`."""
+def count_loops(function: mir.Function, oracle: Callable[[], HasRoom] | None = None) -> bool:
+    """Changes no edges, and leaves constant branches and dead code for `tidy`.
+
+    `oracle` is called after terms have been cancelled, so that it knows of no erased value.
+    """
     ranges = Ranges(function)
     changed = bool(ranges.loops.loops) and cancel_terms(function)
     ranges = Ranges(function) if changed else ranges
+    has_room = oracle() if oracle and ranges.loops.loops else None
     for loop in reversed(ranges.loops.loops):
         entries = ranges.loops.entries(loop.header)
         if len(entries) == 1:

@@ -47,7 +47,7 @@ class Guard:
         """Replaces every comparison that it can predict with a constant."""
         _spell_out_choices(self._body)
         for _ in range(_ROUNDS):
-            is_recounted = count_loops(self._body, partial(self._has_room, self._spans()))
+            is_recounted = count_loops(self._body, lambda: partial(self._has_room, self._spans()))
             if is_recounted:
                 tidy(self._body)
                 _spell_out_choices(self._body)
