@@ -32,7 +32,9 @@ def lint_variables(
         and declaration.role is None
         and not _is_exempt(variable)
     ]
-    yield from _unused_variables(variables, [b for b, is_given, own in reached if is_given or own])
+    guards = {guard for facts in bodies for guard in _guards(facts)}
+    bindings = [b for b, is_given, own in reached if (is_given or own) and b.variable not in guards]
+    yield from _unused_variables(variables, bindings)
     for binding, is_given, own in reached:
         is_unneeded = binding.is_mutable and binding.variable not in variables.mutated
         if is_unneeded and (is_given or any(access.kind == "assign" for access in own)):
@@ -43,6 +45,16 @@ def lint_variables(
 
 def _is_exempt(variable: Local) -> bool:
     return variable.name.startswith("_")
+
+
+def _guards(facts: BodyFacts) -> Iterator[Local | None]:
+    """The variables whose destructor may read the fields that were assigned."""
+    for local, accesses in facts.by_local.items():
+        declaration = facts.body.locals[local]
+        if declaration.variable in facts.variables.assigned:
+            is_partial = any(access.place.projections for access in accesses)
+            if is_partial and needs_drop(declaration.ty, param_env(facts.body.definition)):
+                yield declaration.variable
 
 
 def _unused_variables(

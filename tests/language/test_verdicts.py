@@ -70,6 +70,33 @@ def test_an_unexpanded_macro_may_use_only_the_imports_that_it_mentions():
     assert lines_with("unused_imports", source) == [1]
 
 
+def test_a_module_named_after_a_primitive_is_used_by_the_primitives_name():
+    source = """use core::f64;
+    use core::u8;
+    use core::i8;
+    pub fn widen(x: u8) -> u64 { f64::from(x).to_bits() }"""
+    assert lines_with("unused_imports", source) == [3]
+
+
+def test_a_destructor_uses_the_fields_that_were_assigned():
+    source = """pub struct Guard(u32); impl Drop for Guard { fn drop(&mut self) {} }
+    pub fn field() { let mut guard = Guard(0); guard.0 += 1; }
+    pub fn plain() { let mut pair = (0, 0); pair.0 += 1; }
+    pub fn whole() { let mut guard = Guard(0); guard = Guard(1); }"""
+    assert lines_with("unused_variables", source) == [3, 4]
+
+
+def test_an_impl_for_an_unsupported_type_is_not_taken_for_another():
+    source = """pub trait Plain { type Bits; }
+    impl Plain for core::arch::x86_64::__m128 { type Bits = u128; }
+    impl Plain for u8 { type Bits = u8; }
+    pub trait Checked {}
+    impl<T: Plain> Checked for T {}
+    impl Checked for char {}
+    pub fn bits(x: u8) -> <u8 as Plain>::Bits { x }"""
+    assert [each.code for each in diagnostics_of(source)] == ["OX0003"]
+
+
 def test_a_known_element_is_followed_to_a_certain_panic():
     source = """pub fn certain() -> u32 { let a = [1, 0]; 5 / a[1] }
     pub fn fine() -> u32 { let a = [1, 0]; 5 / a[0] }

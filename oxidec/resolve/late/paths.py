@@ -103,6 +103,7 @@ def _resolve_plain(path: ast.Path, source: PathSource, rib: Rib) -> tuple[Res, i
     else:
         walk = _walk(path, idents, source.namespace, rib)
     if idents[0].name in PRIMITIVES and _means_primitive(walk, source):
+        record_use(cx, idents, walk.trail[:1], rib.site.scope.module)
         return PRIMITIVES[idents[0].name], len(idents) - 1
     record_use(cx, idents, walk.trail, rib.site.scope.module)
     res = walk.trail[-1].res if walk.trail else None

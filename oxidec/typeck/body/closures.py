@@ -179,7 +179,7 @@ def _with_regions(fcx: FnCtxt, ty: T) -> T:
     """A function pointer or trait object as it was last declared, binder and all."""
     regions = sum(part is ERASED for arg in fcx.resolve(ty).args for part in arg.walk())
     if regions > (type(ty) is Dynamic):
-        for term in reversed(fcx.erased_terms):
+        for term in reversed([*fcx.env.clauses, *fcx.erased_terms]):
             for part in _written_parts(fcx, term):
                 is_erased = erase_regions(part) is part
                 if type(part) is type(ty) and not is_erased and fcx.infcx.can_unify(part, ty):

@@ -79,10 +79,16 @@ def relevant_impls(goal: Term, env: ParamEnv) -> list[Def]:
 
 
 def plausible_impls(goal: Term, env: ParamEnv) -> Iterator[Def]:
+    """An erroneous header matches anything, so it comes last, and never shows an overlap."""
+    erroneous = []
     for impl in relevant_impls(goal, env):
         header = impl_header(impl)
         if header is not None and may_match(header, goal):
-            yield impl
+            if header.flags & HAS_ERROR:
+                erroneous.append(impl)
+            else:
+                yield impl
+    yield from () if env.is_intercrate else erroneous
 
 
 def may_match(pattern: Term, term: Term, binds_params: bool = True) -> bool:

@@ -14,7 +14,9 @@ macro_rules! float_modules {
     ($($t:ident)*) => { $(
         pub mod $t {
             #![incomplete]
-            float_modules!(@limits $t: MIN MAX MIN_POSITIVE EPSILON INFINITY NEG_INFINITY NAN);
+            float_modules!(@limits $t, $t: MIN MAX MIN_POSITIVE EPSILON INFINITY NEG_INFINITY NAN);
+            float_modules!(@limits $t, u32: RADIX MANTISSA_DIGITS DIGITS);
+            float_modules!(@limits $t, i32: MIN_EXP MAX_EXP MIN_10_EXP MAX_10_EXP);
 
             pub mod consts {
                 #![incomplete]
@@ -50,7 +52,7 @@ macro_rules! float_modules {
             }
         }
     )* };
-    (@limits $t:ident: $($name:ident)*) => { $(pub const $name: $t = <$t>::$name;)* };
+    (@limits $t:ident, $ty:ident: $($name:ident)*) => { $(pub const $name: $ty = <$t>::$name;)* };
     (@functions $t:ident: $($name:ident($($y:ident)*))*) => {
         $(#[inline] pub fn $name(x: $t $(, $y: $t)*) -> $t { x.$name($($y),*) })*
     };
