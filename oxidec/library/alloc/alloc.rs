@@ -1,7 +1,7 @@
 //! The heap, which is the C library's.
 #![incomplete]
 
-pub use core::alloc::{Layout, LayoutError};
+pub use core::alloc::{Layout, LayoutErr, LayoutError};
 
 unsafe extern "C" {
     fn malloc(size: usize) -> *mut u8;

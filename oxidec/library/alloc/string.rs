@@ -33,6 +33,7 @@ impl fmt::Display for FromUtf8Error {
 }
 impl core::error::Error for FromUtf8Error {}
 
+pub type ParseError = core::convert::Infallible;
 pub type Drain<'a> = vec::IntoIter<char>;
 
 #[lacks(from_utf16, from_utf16_lossy, from_raw_parts, into_raw_parts, try_reserve, try_reserve_exact, extend_from_within)]

@@ -9,6 +9,7 @@ pub struct Layout {
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct LayoutError;
+pub type LayoutErr = LayoutError;
 crate::error::described!(LayoutError, |_| "invalid parameters to Layout::from_size_align";);
 
 #[lacks(align_to, extend, for_value_raw, repeat, repeat_packed, extend_packed, dangling_ptr)]

@@ -52,5 +52,5 @@ pub mod primitive {
 pub mod pin {}
 #[unsupported = "futures"]
 pub mod future {}
-#[unsupported = "inline assembly other than `ptx_asm!`"]
+#[unsupported = "`core::arch`: a processor's intrinsics, and inline assembly other than `ptx_asm!`"]
 pub mod arch {}

@@ -62,15 +62,27 @@ impl Hasher for DefaultHasher {
     }
 }
 
-/// Not random: a program's output repeats.
-#[derive(Clone, Debug, Default)]
-pub struct RandomState(());
+/// Each has a key of its own, but the keys are counted out, so that a program's output repeats.
+#[derive(Clone, Debug)]
+pub struct RandomState(u64);
 
 impl RandomState {
-    pub fn new() -> RandomState { RandomState(()) }
+    pub fn new() -> RandomState {
+        static mut MADE: u64 = 0;
+        // A host program has one thread.
+        unsafe { MADE += 1; RandomState(MADE) }
+    }
+}
+
+impl Default for RandomState {
+    fn default() -> RandomState { RandomState::new() }
 }
 
 impl BuildHasher for RandomState {
     type Hasher = DefaultHasher;
-    fn build_hasher(&self) -> DefaultHasher { DefaultHasher::new() }
+    fn build_hasher(&self) -> DefaultHasher {
+        let mut hasher = DefaultHasher::new();
+        hasher.write_u64(self.0);
+        hasher
+    }
 }

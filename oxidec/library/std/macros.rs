@@ -44,3 +44,7 @@ macro_rules! thread_local {
         $visibility static $name: $crate::thread::LocalKey<$t> = $crate::thread::LocalKey::new(|| $value);
     )* };
 }
+
+#[unsupported = "`is_x86_feature_detected!`"]
+#[macro_export]
+macro_rules! is_x86_feature_detected { () => {} }

@@ -23,6 +23,9 @@ fn text() {
     let mut hasher = DefaultHasher::new();
     ("hash", 5u16, [1u64, 2]).hash(&mut hasher);
     println!("{}", hasher.finish());
+    let state = std::hash::RandomState::new();
+    let hash = std::hash::BuildHasher::hash_one::<u8>;
+    println!("{} {}", hash(&state, 1) == hash(&state.clone(), 1), hash(&state, 1) == hash(&Default::default(), 1));
 }
 
 fn main() {
