@@ -11,12 +11,14 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
+from types import ModuleType
 
 import numpy as np
 
 from fuzz import borrows, types
 from fuzz.functions import generate_function
 from oxidec.bindings import write_outputs
+from oxidec.bundle.archive import Bundle
 from oxidec.diagnostics.formats import render_all, rustc_json
 from oxidec.driver.build import build
 from oxidec.driver.check import check
@@ -47,6 +49,14 @@ class Outcome:
     """The seeds of kernels that had no proof, though the sanitizer saw nothing wrong."""
 
 
+def import_bindings(bundle: Bundle, folder: Path) -> ModuleType:
+    write_outputs(bundle, str(folder))
+    spec = importlib.util.spec_from_file_location("kernels", folder / "kernels.py")
+    assert spec and spec.loader
+    spec.loader.exec_module(bindings := importlib.util.module_from_spec(spec))
+    return bindings
+
+
 def compare_results(seeds: Sequence[int]) -> Outcome:
     """oxidec's side runs on `Context()`, so `OXIDEC_DEVICE` chooses where."""
     modules = "".join(f"mod m{seed} {{\n{generate_function(seed)}\n}}\n" for seed in seeds)
@@ -58,10 +68,7 @@ def compare_results(seeds: Sequence[int]) -> Outcome:
         built = run_deep(lambda: build(Session(str(folder / "kernels.rs"), Options(fmad=False))))
         if built.bundle is None:
             return Outcome([f"seeds {seeds} were refused:\n{render_all(built.diagnostics[:3])}"])
-        write_outputs(built.bundle, name)
-        spec = importlib.util.spec_from_file_location("kernels", folder / "kernels.py")
-        assert spec and spec.loader
-        spec.loader.exec_module(kernels := importlib.util.module_from_spec(spec))
+        kernels = import_bindings(built.bundle, folder)
     stream, outcome = Context().default_stream(), Outcome()
     x, out = (DeviceBuffer.from_host(stream, np.array(INPUTS, np.uint64)) for _ in range(2))
     for seed, wanted in zip(seeds, expected, strict=True):

@@ -6,7 +6,6 @@ must happen in the launch that its message gives.
 
 from __future__ import annotations
 
-import importlib.util
 import re
 import tempfile
 from bisect import bisect_right
@@ -18,9 +17,8 @@ from unittest import mock
 
 import numpy as np
 
-from fuzz.compare import Outcome
+from fuzz.compare import Outcome, import_bindings
 from fuzz.kernels import IMPORTS, generate_kernel
-from oxidec.bindings import write_outputs
 from oxidec.bundle import manifest
 from oxidec.bundle.archive import Bundle
 from oxidec.diagnostics.diagnostic import Diagnostic
@@ -85,11 +83,7 @@ def _build(path: Path, modules: dict[int, str]) -> Bundle:
 
 
 def _load(bundle: Bundle, folder: Path) -> Any:
-    write_outputs(bundle, str(folder))
-    spec = importlib.util.spec_from_file_location("kernels", folder / "kernels.py")
-    assert spec and spec.loader
-    spec.loader.exec_module(bindings := importlib.util.module_from_spec(spec))
-    return bindings.load(Context("cpu", sanitize=True))
+    return import_bindings(bundle, folder).load(Context("cpu", sanitize=True))
 
 
 class _Runner:
