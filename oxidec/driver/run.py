@@ -17,6 +17,7 @@ from oxidec.lowering import Program
 from oxidec.resolve.defs import Def, DefKind
 from oxidec.resolve.scopes import VALUES
 from oxidec.support.node import Node
+from oxidec.typeck.items.functions import main_type_error
 
 __all__ = ["Options", "Reporter", "compile_program", "run_path"]
 
@@ -107,15 +108,8 @@ def _compile_main(session: Session, analysis: Analysis, program: HostProgram) ->
 def _main_of(session: Session, analysis: Analysis) -> Def:
     binding = analysis.crate.root.scope.item("main", VALUES)
     if binding and type(binding.res) is Def and binding.res.kind is DefKind.FN:
-        _check_signature(binding.res)
+        if wrong_type := main_type_error(binding.res):
+            raise FatalError(wrong_type)
         return binding.res
     problem = error("E0601", f"`{session.path}` has no `fn main` to run", None)
     raise FatalError(problem.help("`oxidec build` makes a Python module of a file of kernels"))
-
-
-def _check_signature(main: Def) -> None:
-    """`check` cannot ask this of a file, which may be a library."""
-    sig = main.node.sig
-    if sig.params or sig.is_unsafe or sig.abi not in (None, "Rust"):
-        problem = error("E0580", "`main` function has the wrong type", sig.span)
-        raise FatalError(problem.help("write `fn main()`; `std::env::args()` has the arguments"))

@@ -16,7 +16,7 @@ from oxidec.resolve.files import RecordedFiles
 from oxidec.support.stack import run_deep
 
 ENTRIES = list(all_explanations())
-ONLY_FROM_RUN = ("E0580", "E0601")
+ONLY_FROM_RUN = ("E0601",)
 
 
 def diagnostics_of_example(example):

@@ -77,7 +77,7 @@ fn main() { let _lazy = Lazy; }
         (THROUGH_A_TRAIT, "OX0001", "threads"),
         ("fn helper() {}", "E0601", "fn main"),
         ("fn main(_count: i32) {}", "E0580", "wrong type"),
-        ("unsafe fn main() {}", "E0580", "wrong type"),
+        ("pub unsafe fn main() {}", "E0580", "wrong type"),
         (
             'unsafe extern "C" { safe fn nowhere(); } fn main() { nowhere() }',
             "OX0001",

@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-from oxidec.diagnostics.diagnostic import error
+from oxidec.diagnostics.diagnostic import Diagnostic, error
 from oxidec.diagnostics.span import Span
 from oxidec.parser import ast
-from oxidec.resolve.defs import DefKind
+from oxidec.resolve.defs import Def, DefKind
 from oxidec.typeck.collect import (
     associated_item,
     fn_sig,
@@ -97,9 +97,20 @@ def _check_main(checker: ItemChecker) -> None:
     elif generics.predicates:
         message = "`main` function is not allowed to have a `where` clause"
         checker.emit(error("E0646", message, generics.predicates[0].span))
+    elif not (main.node.vis or main.node.attrs) and (wrong_type := main_type_error(main)):
+        # One that is public or marked may be a library's, until the file is run.
+        checker.emit(wrong_type)
     elif main.node.sig.output is not None and main.crate.find_lang("termination"):
         note = "`main` can only return types that implement `Termination`"
         checker.require_trait("termination", fn_sig(main).output, main.node.sig.output.span, note)
+
+
+def main_type_error(main: Def) -> Diagnostic | None:
+    sig: ast.FnSig = main.node.sig
+    if not sig.params and not sig.is_unsafe and sig.abi in (None, "Rust"):
+        return None
+    diagnostic = error("E0580", "`main` function has the wrong type", sig.span)
+    return diagnostic.help("write `fn main()`; `std::env::args()` has the arguments")
 
 
 def check_const_or_static(checker: ItemChecker) -> None:
