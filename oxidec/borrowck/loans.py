@@ -65,6 +65,8 @@ def gather_loans(facts: BodyFacts, regions: dict[int, Term]) -> list[Loan]:
         if access.kind in BORROWS and _needs_loan(facts.body, access.place):
             activation = facts.consumer_of(access.point) if access.kind == "two_phase" else None
             loans.append(Loan(access, regions[access.point], activation))
+    if len(loans) < 2:
+        return loans
     ranks = _preorder(facts.body)
     return sorted(loans, key=lambda loan: ranks[facts.points.block_of(loan.borrow.point)])
 

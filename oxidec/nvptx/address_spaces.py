@@ -81,7 +81,7 @@ def _sources(pointer: Value, calls: dict[Symbol, list[mir.Call]]) -> list[Value]
     block, function = pointer.block, pointer.block.region.owner
     position = block.arguments.index(pointer)
     if block is not block.region.entry:
-        return [edge.operands[position] for edge in block.incoming]
+        return pointer.passed()
     if isinstance(function, gpu.Kernel):
         return (
             _UNKNOWN if function.descriptions[position].kind in ("aggregate", "raw") else "global"

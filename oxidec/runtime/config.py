@@ -24,6 +24,7 @@ def _integer(what: str, value: Any) -> int:
 
 
 def _integers(what: str, extents: Extents) -> tuple[int, ...]:
+    # Asking an abstract class is slow, and every tile launch comes here.
     values = extents if isinstance(extents, (tuple, Sequence)) else (extents,)
     return tuple([_integer(what, value) for value in values])
 

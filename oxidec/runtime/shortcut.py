@@ -55,13 +55,13 @@ class Library(Node):
     """The handle of its current stream, if it has such a thing."""
 
 
-_BUFFERS = Library(
+BUFFERS = Library(
     "type({a}) is DeviceBuffer and {a}._signature is {kind}",
     "{a}._address",
     "{a}._size",
     "{a}._last_writer = stream; {a}._shared_writes and {a}.note_write(stream)",
 )
-_TORCH = Library(
+TORCH = Library(
     "type({a}) in tensor_types and {a}.dtype is {kind} and {a}.get_device() == ordinal"
     " and {a}.is_contiguous() and not {a}.is_neg()",
     "{a}.data_ptr()",
@@ -69,7 +69,7 @@ _TORCH = Library(
     "mark_written(({a},))",
     "current_stream(ordinal)",
 )
-_CUPY = Library(
+CUPY = Library(
     "type({a}) is ndarray and {a}.dtype is {kind} and {a}.data.device_id == ordinal"
     " and {a}._c_contiguous",
     "{a}.data.ptr",
@@ -86,7 +86,7 @@ def find(
     arrays = _plain_slices(loaded, passed)
     if arrays is None or device.is_sanitizing or (form == "short" and not arrays):
         return None
-    library = _library_of(list(arrays.values()), device)
+    library = library_of(list(arrays.values()), device)
     if library is None:
         return None
     if (library, form) not in loaded.shortcuts:
@@ -95,25 +95,25 @@ def find(
     return loaded.shortcuts[library, form]
 
 
-def _library_of(arrays: list[Any], device: Device) -> Library | None:
+def library_of(arrays: list[Any], device: Device) -> Library | None:
     if all(type(array) is DeviceBuffer for array in arrays):
-        return _BUFFERS
+        return BUFFERS
     if device.place == CPU:
         return None
     if all(map(frameworks.is_torch_tensor, arrays)):
-        return _TORCH
+        return TORCH
     cupy = sys.modules.get("cupy")
-    return _CUPY if cupy and all(type(array) is cupy.ndarray for array in arrays) else None
+    return CUPY if cupy and all(type(array) is cupy.ndarray for array in arrays) else None
 
 
 def _names_for(library: Library, device: Device, arrays: dict[int, Any]) -> dict[str, Any]:
     """What the library's source refers to."""
-    if library is _BUFFERS:
+    if library is BUFFERS:
         kinds = {f"kind{i}": signature_of(device.place, a.dtype) for i, a in arrays.items()}
         return {**kinds, "DeviceBuffer": DeviceBuffer}
     names: dict[str, Any] = {f"kind{i}": array.dtype for i, array in arrays.items()}
     names["ordinal"] = int(device.place.removeprefix("cuda:"))
-    if library is _CUPY:
+    if library is CUPY:
         cupy = sys.modules["cupy"]
         return names | {"ndarray": cupy.ndarray, "current_stream": cupy.cuda.get_current_stream}
     torch = sys.modules["torch"]
@@ -226,7 +226,7 @@ class _Writer:
         yield f"if not ({library.accepts.format(a=f'a{i}', kind=f'kind{i}')}): return False"
         yield f"p{i} = {library.address.format(a=f'a{i}')}"
         yield f"n{i} = {library.size.format(a=f'a{i}')}"
-        if library is not _BUFFERS:
+        if library is not BUFFERS:
             yield f"if not (n{i} and p{i}) or p{i} % {rust.align_of(element)}: return False"
         self._add_slot("Q", f"p{i}")
         self._add_slot("Q", f"n{i}")

@@ -123,7 +123,7 @@ class Homes:
             is_settled = True
             for block in self._blocks:
                 for argument in filter(tile.is_tile, block.arguments):
-                    best = self._strongest([argument, *_passed_to(argument)])
+                    best = self._strongest([argument, *argument.passed()])
                     if best and best is not self._found.get(argument):
                         self._found[argument], is_settled = best, False
 
@@ -183,16 +183,11 @@ class Homes:
             return
         self._adopted[value] = layout
         if isinstance(value, BlockArgument):
-            self._demand_all(_passed_to(value), layout)
+            self._demand_all(value.passed(), layout)
         elif isinstance(op, views.View):
             self._demand_all(op.operands, rename(views.source_bits(op), layout))
         elif isinstance(op, (tile.Map, mir.Select)):
             self._demand_all(op.operands, layout)
-
-
-def _passed_to(argument: BlockArgument) -> list[Value]:
-    position = argument.block.arguments.index(argument)
-    return [edge.operands[position] for edge in argument.block.incoming]
 
 
 def _widens(op: tile.Map) -> bool:

@@ -168,10 +168,9 @@ class Assumptions:
 
     def _of_argument(self, argument: BlockArgument, divisor: int) -> Needs:
         """By induction over a loop's trips. Answers that rest on the hypothesis are not kept."""
-        position, earlier = argument.block.arguments.index(argument), dict(self._answers)
+        earlier = dict(self._answers)
         self._hypotheses[argument, divisor] = False
-        passed = [edge.operands[position] for edge in argument.block.incoming]
-        needs = all_of(self._multiple(value, divisor) for value in passed)
+        needs = all_of(self._multiple(value, divisor) for value in argument.passed())
         if self._hypotheses.pop((argument, divisor)):
             self._answers = earlier
         return needs

@@ -161,8 +161,7 @@ def roots_of(address: Value) -> list[Value]:
         elif isinstance(producer, mir.Select):
             sources = producer.operands[1:]
         elif isinstance(value, BlockArgument) and value.block.incoming:
-            position = value.block.arguments.index(value)
-            sources = [edge.operands[position] for edge in value.block.incoming]
+            sources = value.passed()
         elif not isinstance(value, Undefined):
             roots.append(value)
         pending += [source for source in sources if source not in seen]

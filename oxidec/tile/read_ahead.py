@@ -9,7 +9,7 @@ results are the same, bit for bit.
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 from oxidec.pliron_like.analysis.loops import Loop, LoopForest
 from oxidec.pliron_like.analysis.ranges import counters
@@ -50,7 +50,7 @@ def _widen_next(kernel: gpu.Kernel, threads: int, seen: set[Block]) -> bool:
         if loop.header not in seen and _is_plain(loop, forest):
             loads = [
                 op
-                for op in _loads(list(loop.blocks))
+                for op in _loads(loop.blocks)
                 if not hazards.conflicts_within(op, loop.blocks)
                 and op.block
                 and dominators.dominates(op.block, loop.back_edges[0].source)
@@ -63,7 +63,7 @@ def _widen_next(kernel: gpu.Kernel, threads: int, seen: set[Block]) -> bool:
     return False
 
 
-def _loads(blocks: Sequence[Block]) -> list[tile.Load]:
+def _loads(blocks: Iterable[Block]) -> list[tile.Load]:
     return [op for block in blocks for op in block if isinstance(op, tile.Load)]
 
 
@@ -179,11 +179,8 @@ def _widen(loop: Loop, loads: Sequence[tile.Load], trips: int) -> Block:
     b.continue_in(loading)
     reached = copy_loops.whole_round(loop) | {loop.header: [onward]}
     for trip, following in enumerate([*headers[1:], top]):
-        first_new = len(region.blocks)
-        copy_loops.copy_round(loop, reached, headers[trip], following)
-        for load, twin in zip(
-            _loads(list(reached)), _loads(region.blocks[first_new:]), strict=True
-        ):
+        copies = copy_loops.copy_round(loop, reached, headers[trip], following)
+        for load, twin in zip(_loads(copies), _loads(copies.values()), strict=True):
             if load in loads:
                 twin.replace_with(foresight.copy(load, trip).results)
     b.jump(headers[0], top.arguments)

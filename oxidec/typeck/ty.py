@@ -435,6 +435,10 @@ def fn_ptr(inputs: Sequence[Ty], output: Ty, unsafe: bool = False, abi: str = "R
 ALIASES = (Projection, Opaque, Unevaluated, ConstExpr)
 
 
+def has_bound_region(term: Term) -> bool:
+    return bool(term.flags & HAS_REGION) and any(type(part) is BoundRegion for part in term.walk())
+
+
 def is_type_var(term: Term) -> bool:
     """Whether this is a variable that any type could fill, unlike an integer or float one."""
     return type(term) is Infer and term.head[0] == "type"

@@ -44,6 +44,11 @@ class BlockArgument(Value):
         super().__init__(type)
         self.block = block
 
+    def passed(self) -> list[Value]:
+        """What each edge into its block gives it."""
+        position = self.block.arguments.index(self)
+        return [edge.operands[position] for edge in self.block.incoming]
+
 
 class Constant(Value):
     """A number or an address, as unsigned `bits`. Made by `constant`."""

@@ -60,10 +60,9 @@ def _only_constant(argument: BlockArgument) -> Constant | None:
     """The constant that a few arguments pass round among themselves, if nothing else enters."""
     arguments, found = [argument], None
     for each in arguments:
-        position = each.block.arguments.index(each)
         if not each.block.incoming or len(arguments) > _LARGEST_CYCLE:
             return None
-        for value in (edge.operands[position] for edge in each.block.incoming):
+        for value in each.passed():
             if isinstance(value, BlockArgument):
                 arguments += [] if value in arguments else [value]
             elif isinstance(value, Constant) and found in (None, value):

@@ -13,11 +13,11 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 from oxidec.bundle.manifest import Kernel
-from oxidec.runtime import frameworks, recording
+from oxidec.runtime import frameworks, recording, shortcut
 from oxidec.runtime.buffer import DeviceBuffer
 from oxidec.runtime.config import Extents, Partition
 from oxidec.runtime.context import Stream, normal_handle
-from oxidec.runtime.device import CPU, Device
+from oxidec.runtime.device import Device
 from oxidec.runtime.launch import Keywords, never_changes, remember
 from oxidec.runtime.parameter_block import ParameterBlock
 from oxidec.runtime.tile.launch import Plan
@@ -89,15 +89,14 @@ def _replay_of(declared: Kernel, plan: Plan, values: Sequence[Any]) -> _Replay |
     arrays, device = [_array_in(values[n]) for n in positions], plan.device
     if not arrays or device.is_sanitizing:
         return None
-    if all(type(array) is DeviceBuffer and array._signature for array in arrays):
+    library = shortcut.library_of(arrays, device)
+    if library is shortcut.BUFFERS and all(array._signature for array in arrays):
         return _OnBuffers(plan, positions)
-    if device.place == CPU:
-        return None
-    if all(map(frameworks.is_torch_tensor, arrays)):
+    if library is shortcut.TORCH:
         return _OnFramework(plan, frameworks.torch_stream_getter(), frameworks.torch_write_marker())
-    cupy = sys.modules.get("cupy")
-    if cupy and all(type(array) is cupy.ndarray for array in arrays):
-        return _OnFramework(plan, lambda at: cupy.cuda.get_current_stream(at).ptr, lambda _: None)
+    if library is shortcut.CUPY:
+        current = sys.modules["cupy"].cuda.get_current_stream
+        return _OnFramework(plan, lambda ordinal: current(ordinal).ptr, lambda _: None)
     return None
 
 

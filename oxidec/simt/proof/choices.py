@@ -32,8 +32,7 @@ def expand_slot_choices(kernel: gpu.Kernel) -> bool:
 def _sources(pointer: Value) -> list[Value]:
     """What it is a choice of."""
     if isinstance(pointer, BlockArgument):
-        position = pointer.block.arguments.index(pointer)
-        return [edge.operands[position] for edge in pointer.block.incoming]
+        return pointer.passed()
     return pointer.producer.operands[1:] if isinstance(pointer.producer, mir.Select) else []
 
 

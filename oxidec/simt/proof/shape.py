@@ -79,7 +79,6 @@ class Shape:
                 continue
             self.needed.add(value)
             if isinstance(value, BlockArgument):
-                position = value.block.arguments.index(value)
-                pending += [edge.operands[position] for edge in value.block.incoming]
+                pending += value.passed()
             elif value.producer is not None:
                 pending += value.producer.operands

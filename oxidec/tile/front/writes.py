@@ -26,7 +26,6 @@ def written_parameters(kernel: gpu.Kernel) -> set[int]:
 
 def _sources(value: Value) -> list[Value]:
     if isinstance(value, BlockArgument):
-        position = value.block.arguments.index(value)
-        return [edge.operands[position] for edge in value.block.incoming]
+        return value.passed()
     producer = value.producer
     return [] if producer is None or isinstance(producer, tile.Access) else producer.operands

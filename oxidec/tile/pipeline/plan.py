@@ -144,8 +144,7 @@ def dependencies(values: Iterable[Value]) -> Iterator[Value]:
         yield value
         sources = value.producer.operands if value.producer else []
         if isinstance(value, BlockArgument):
-            position = value.block.arguments.index(value)
-            sources = [edge.operands[position] for edge in value.block.incoming]
+            sources = value.passed()
         pending += [source for source in dict.fromkeys(sources) if source not in seen]
         seen.update(sources)
 

@@ -49,6 +49,7 @@ from oxidec.typeck.ty import (
     erase_regions,
     fn_ptr,
     fold,
+    has_bound_region,
     is_type_var,
     substitute,
 )
@@ -181,8 +182,9 @@ def _with_regions(fcx: FnCtxt, ty: T) -> T:
     if regions > (type(ty) is Dynamic):
         for term in reversed([*fcx.env.clauses, *fcx.erased_terms]):
             for part in _written_parts(fcx, term):
-                is_erased = erase_regions(part) is part
-                if type(part) is type(ty) and not is_erased and fcx.infcx.can_unify(part, ty):
+                if type(part) is not type(ty) or erase_regions(part) is part:
+                    continue
+                if fcx.infcx.can_unify(part, ty):
                     return part
     return ty
 
@@ -215,7 +217,7 @@ def _normalize_keeping_regions(fcx: FnCtxt, ty: Ty, span: Span) -> Ty:
 def _project_bound_regions(fcx: FnCtxt, alias: Ty, span: Span) -> Ty | None:
     """The closure is generic over the `'a` of an `Item<'a>`, so normalising must not lose it."""
     alias = fcx.resolve(alias)
-    if alias.flags & HAS_INFER or not any(type(part) is BoundRegion for part in alias.walk()):
+    if alias.flags & HAS_INFER or not has_bound_region(alias):
         return None
     if value := _value_in_impl(fcx, alias):
         return _normalize_keeping_regions(fcx, value, span)

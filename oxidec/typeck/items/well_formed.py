@@ -30,7 +30,6 @@ from oxidec.typeck.ty import (
     ALIASES,
     HAS_PARAM,
     HAS_REGION,
-    BoundRegion,
     Dynamic,
     Outlives,
     Projection,
@@ -39,6 +38,7 @@ from oxidec.typeck.ty import (
     Term,
     TraitRef,
     Ty,
+    has_bound_region,
     substitute,
 )
 
@@ -87,7 +87,7 @@ class ItemChecker:
         if type(term) is Dynamic:
             self._check_object(term, span)
         # What a `for<'a>` lifetime must satisfy is only known where it is instantiated.
-        if term.flags & HAS_REGION and any(type(part) is BoundRegion for part in term.walk()):
+        if has_bound_region(term):
             return
         if term.flags & (HAS_REGION | HAS_PARAM):
             code = "E0491" if type(term) is Ref else "E0477"

@@ -25,7 +25,6 @@ from oxidec.typeck.ty import (
     HAS_ALIAS,
     HAS_INFER,
     HAS_REGION,
-    BoundRegion,
     Dynamic,
     GenericArgs,
     Outlives,
@@ -35,14 +34,14 @@ from oxidec.typeck.ty import (
     TraitRef,
     Ty,
     erase_regions,
+    has_bound_region,
     is_type_var,
     substitute,
 )
 
 
 def _projects_bound_region(term: Term) -> bool:
-    aliases = (part for part in term.walk() if type(part) is Projection)
-    return any(type(part) is BoundRegion for alias in aliases for part in alias.walk())
+    return any(type(part) is Projection and has_bound_region(part) for part in term.walk())
 
 
 class FulfillmentContext:
